@@ -1,0 +1,229 @@
+//! A character in the middle of a step: what a move can see and do.
+
+mod effects;
+mod modes;
+mod motion;
+mod sensing;
+mod surroundings;
+
+pub(crate) use effects::Influences;
+pub use sensing::Anchor;
+pub(crate) use surroundings::Base;
+
+use crate::collision::{Solver, Space};
+use crate::limits::{MAX_COORDINATE, MAX_SPEED};
+use crate::math::scalar::{self, clamp};
+use crate::moves::BuiltIn;
+use crate::{
+    Button, DVec3, Event, Game, Geometry, Input, Reason, Rules, Scratch, State, Tuning, Vec3,
+};
+
+/// A character in the middle of a step, as a [`Move`](crate::Move) sees it.
+///
+/// There is no way to write its position: every displacement goes through the solver. Velocities
+/// here are relative to whatever the character rides.
+pub struct Character<'a, G: Game = ()> {
+    state: &'a mut State<G>,
+    input: &'a Input<G>,
+    rules: &'a Rules<G>,
+    space: Space<'a>,
+    events: &'a mut Vec<Event<G>>,
+    tick: Tick,
+}
+
+/// What lasts for one step only.
+struct Tick {
+    /// The level direction looked along.
+    forward: Vec3,
+    speed_scale: f32,
+    force: Vec3,
+    /// Why the mode must end.
+    interruption: Option<Reason>,
+    /// The velocity with which it reached the ground.
+    landing: Option<Vec3>,
+    /// Whether a mode is holding on to the base.
+    riding: bool,
+    /// How far the base has carried it, until it lets go.
+    carried: Vec3,
+    /// Travel that the base had already done when the character let go of it.
+    head_start: Vec3,
+}
+
+impl<'a, G: Game> Character<'a, G> {
+    #[inline]
+    pub(crate) fn new(
+        state: &'a mut State<G>,
+        input: &'a Input<G>,
+        rules: &'a Rules<G>,
+        geometry: &'a dyn Geometry,
+        scratch: &'a mut Scratch<G>,
+    ) -> Self {
+        let (moment, layers) = (rules.moment(state.tick), state.collides_with);
+        let mut space = Space {
+            cache: &mut scratch.cache,
+            geometry,
+            moment,
+            layers,
+            velocity: state.velocity(),
+        };
+        space.centre_on(state.position());
+        let tick = Tick {
+            forward: Vec3::ZERO,
+            speed_scale: 1.0,
+            force: Vec3::ZERO,
+            interruption: None,
+            landing: None,
+            riding: false,
+            carried: Vec3::ZERO,
+            head_start: Vec3::ZERO,
+        };
+        let mut character = Self { state, input, rules, space, events: &mut scratch.events, tick };
+        character.aim();
+        character
+    }
+
+    #[inline]
+    pub(crate) fn finish(mut self) {
+        self.obey_surface();
+        self.count_down_effects();
+        let state = self.state;
+        state.input = *self.input;
+        state.velocity = state.velocity.clamp_length(MAX_SPEED).canonical();
+        state.placement.position =
+            state.position().map(|part| clamp(part, -MAX_COORDINATE, MAX_COORDINATE));
+    }
+
+    /// The state so far. Its tick is the one being stepped to, and its last input is the previous tick's.
+    pub fn state(&self) -> &State<G> {
+        self.state
+    }
+
+    /// The game's own state.
+    pub fn game(&mut self) -> &mut G::State {
+        &mut self.state.game
+    }
+
+    /// The rules, which also convert between seconds and ticks.
+    pub fn rules(&self) -> &'a Rules<G> {
+        self.rules
+    }
+
+    /// The tuning.
+    pub fn tuning(&self) -> &'a Tuning<G> {
+        self.rules.tuning()
+    }
+
+    /// The length of the tick, in seconds.
+    pub fn dt(&self) -> f32 {
+        self.rules.dt()
+    }
+
+    /// This tick's input.
+    pub fn input(&self) -> &'a Input<G> {
+        self.input
+    }
+
+    /// Whether a button is held.
+    pub fn held(&self, button: Button) -> bool {
+        self.input.held(button)
+    }
+
+    /// Whether a button went down in this tick.
+    pub fn pressed(&self, button: Button) -> bool {
+        self.input.held(button) && !self.state.input.held(button)
+    }
+
+    /// As [`pressed`](Self::pressed), but true only once, since a move may be asked to start twice in a tick.
+    pub fn take_press(&mut self, button: Button) -> bool {
+        let pressed = self.pressed(button);
+        self.state.input = self.state.input.with_button(button, self.held(button));
+        pressed
+    }
+
+    /// The unit vector from the feet to the head.
+    pub fn up(&self) -> Vec3 {
+        self.state.up()
+    }
+
+    /// The part of a vector that is square to up.
+    pub fn level(&self, vector: Vec3) -> Vec3 {
+        vector.reject(self.up())
+    }
+
+    /// The level direction that the player looks along.
+    pub fn forward(&self) -> Vec3 {
+        self.tick.forward
+    }
+
+    /// The direction that the player looks along.
+    pub fn look(&self) -> Vec3 {
+        let (sin, cos) = scalar::sin_cos(self.input.pitch());
+        self.forward() * cos + self.up() * sin
+    }
+
+    /// The stick as a level vector in the world, at most 1 long.
+    pub fn wish(&self) -> Vec3 {
+        let [right, forward] = self.input.movement();
+        self.forward() * forward + self.forward().cross(self.up()) * right
+    }
+
+    /// The middle of the capsule.
+    pub fn centre(&self) -> DVec3 {
+        self.state.position().offset(self.up() * (self.state.height() * 0.5))
+    }
+
+    /// Whether it stands on anything.
+    pub fn is_grounded(&self) -> bool {
+        self.state.is_grounded()
+    }
+
+    /// The velocity, relative to whatever it rides.
+    pub fn velocity(&self) -> Vec3 {
+        self.state.velocity
+    }
+
+    /// Sets that velocity. A value that is not finite is ignored.
+    pub fn set_velocity(&mut self, velocity: Vec3) {
+        if velocity.is_finite() {
+            self.state.velocity = velocity.clamp_length(MAX_SPEED);
+        }
+    }
+
+    /// The sum of the steady forces on it, as an acceleration. Gravity is not among them.
+    pub fn force(&self) -> Vec3 {
+        self.tick.force
+    }
+
+    /// What walking, sprinting and crouching speeds are multiplied by in this tick.
+    pub fn speed_scale(&self) -> f32 {
+        self.tick.speed_scale
+    }
+
+    /// Multiplies those speeds, for this tick. A modifier calls it from [`Move::prepare`](crate::Move::prepare).
+    pub fn scale_speed(&mut self, factor: f32) {
+        if factor >= 0.0 {
+            self.tick.speed_scale =
+                scalar::min(self.tick.speed_scale * scalar::min(factor, MAX_SPEED), MAX_SPEED);
+        }
+    }
+
+    /// Reports an event.
+    pub fn raise(&mut self, event: Event<G>) {
+        self.events.push(event);
+    }
+
+    /// The state of the built-in moves.
+    pub(crate) fn moves(&mut self) -> &mut BuiltIn {
+        &mut self.state.moves
+    }
+
+    #[inline]
+    fn aim(&mut self) {
+        self.tick.forward = self.state.heading(self.input.yaw());
+    }
+
+    #[inline]
+    pub(crate) fn solver(&mut self) -> Solver<'_, 'a> {
+        Solver { space: &mut self.space, body: &mut self.state.placement, build: &self.rules.build }
+    }
+}

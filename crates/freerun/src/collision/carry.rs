@@ -1,0 +1,255 @@
+//! Moving bodies and other characters: being carried by them, pushed by them and crushed by them.
+//!
+//! A step first runs the world from the previous tick's poses to this one's, in substeps, with the
+//! character giving way. The moves then act in a world that stands still at the new poses.
+
+use super::set::Extent;
+use super::{Fit, Response, SLOP, Solver, Space};
+use crate::geometry::{Primitive, Receiver, Source};
+use crate::math::scalar::{max, min, parts};
+use crate::{BodyKey, Capsule, DVec3, Pose, Quat, Sink, Vec3};
+
+/// More substeps than this would mean a body that jumps rather than moves.
+const MAX_SUBSTEPS: u32 = 256;
+/// How far around the capsule moving things are gathered at first.
+const SURROUNDINGS: f32 = 1.0;
+
+/// The moving things near the character in this tick, as they were reported.
+#[derive(Debug)]
+pub(super) struct Movers {
+    sources: Vec<Source>,
+    /// Each with the index of its source.
+    primitives: Vec<(usize, Primitive)>,
+    characters: Vec<Capsule>,
+    /// How far through the tick the bodies are.
+    share: f32,
+    /// This character, while others block it.
+    blocked: Option<Capsule>,
+}
+
+impl Default for Movers {
+    fn default() -> Self {
+        let (sources, primitives, characters) =
+            (Vec::with_capacity(4), Vec::with_capacity(32), Vec::with_capacity(8));
+        Self { sources, primitives, characters, share: 1.0, blocked: None }
+    }
+}
+
+impl Movers {
+    #[inline]
+    pub fn reset(&mut self) {
+        (self.share, self.blocked) = (1.0, None);
+    }
+}
+
+impl Receiver for Movers {
+    fn body(&mut self, source: &Source) {
+        self.sources.push(*source);
+    }
+
+    fn primitive(&mut self, primitive: &Primitive) {
+        self.primitives
+            .extend(self.sources.len().checked_sub(1).map(|source| (source, *primitive)));
+    }
+
+    fn character(&mut self, capsule: &Capsule) {
+        self.characters.push(*capsule);
+    }
+}
+
+impl Source {
+    fn pose_at(&self, share: f32) -> Pose {
+        self.start.lerp(&self.end, share)
+    }
+
+    /// How far the part of the body that ends up at `point` moves in this tick.
+    pub(crate) fn displacement_at(&self, point: DVec3) -> Vec3 {
+        self.start.to_world(self.end.to_local(point)).to(point)
+    }
+
+    pub(crate) fn turn(&self) -> Quat {
+        self.end.rotation * self.start.rotation.inverse()
+    }
+}
+
+impl Space<'_> {
+    pub(super) fn gather_moving(&mut self, extent: Extent) {
+        let region = self.region(extent);
+        let movers = &mut self.cache.movers;
+        movers.sources.clear();
+        movers.primitives.clear();
+        self.geometry.gather_moving(&region, &mut Sink::new(movers));
+        self.cache.moving.covers = extent;
+        if let Some(me) = self.cache.movers.blocked {
+            // Others are grown toward this character, so they reach in from further away.
+            self.gather_characters(me.key, extent.grown(Vec3::splat(SURROUNDINGS)));
+        }
+        self.pose_movers(self.cache.movers.share);
+    }
+
+    fn gather_characters(&mut self, own_key: BodyKey, extent: Extent) {
+        let region = self.region(extent);
+        let movers = &mut self.cache.movers;
+        movers.characters.clear();
+        self.geometry.gather_characters(&region, &mut Sink::new(movers));
+        movers.characters.retain(|other| other.key != own_key);
+    }
+
+    #[inline]
+    pub(super) fn pose_movers(&mut self, share: f32) {
+        let (anchor, dt) = (self.world(Vec3::ZERO), 1.0 / self.moment.tick_rate as f32);
+        let (movers, set) = (&mut self.cache.movers, &mut self.cache.moving);
+        movers.share = share;
+        set.clear(anchor);
+        let mut current = None;
+        for (source, primitive) in &movers.primitives {
+            if current.replace(*source) != Some(*source) {
+                let source = &movers.sources[*source];
+                set.begin(&Source { end: source.pose_at(share), ..*source }, false);
+            }
+            set.primitive(primitive);
+        }
+        let Some(me) = &movers.blocked else { return };
+        for other in &movers.characters {
+            let other = Capsule { feet: other.feet.offset(other.carried * dt), ..*other };
+            if let Some(radius) = blocking_radius(me, &other, dt) {
+                let [start, end] = other.axis();
+                set.begin(&Source { key: other.key, end: start.into(), ..Source::default() }, true);
+                set.primitive(&Primitive {
+                    index: 0,
+                    corners: [Vec3::ZERO, start.to(end), start.to(end)],
+                    radius,
+                });
+            }
+        }
+    }
+
+    /// The moving body with this key, if it is near.
+    pub(crate) fn mover(&self, key: BodyKey) -> Option<Source> {
+        self.cache.movers.sources.iter().find(|source| source.key == key).copied()
+    }
+}
+
+/// How thick another character is taken to be.
+///
+/// Both move in the same tick, each seeing the other where it was. So the other is grown by as
+/// much of the gap as it may use, and shrunk by any overlap, which then cannot get worse.
+fn blocking_radius(me: &Capsule, other: &Capsule, dt: f32) -> Option<f32> {
+    let offset = me.offset_from(other);
+    let gap = offset.length() - me.radius - other.radius;
+    let approach = max((other.velocity - other.carried).dot(offset.normalize_or_zero()), 0.0) * dt;
+    let radius = other.radius + min(gap, min(gap * 0.5, min(approach + 0.02, SURROUNDINGS)));
+    (radius > 10.0 * SLOP).then_some(radius)
+}
+
+/// What the world's motion did to the character.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Carried {
+    /// Whether something rose under it.
+    pub lifted: bool,
+    pub crushed_by: Option<BodyKey>,
+}
+
+impl Solver<'_, '_> {
+    fn surroundings(&self, margin: f32) -> Extent {
+        let feet = self.feet();
+        Extent::spanning(feet, feet + self.body.up * self.body.height)
+            .grown(Vec3::splat(self.build.radius + margin))
+    }
+
+    /// Gathers what moves near the character. The box follows from the state alone, since substeps are counted from it.
+    #[inline]
+    pub fn look_around(&mut self) {
+        self.space.gather_moving(self.surroundings(SURROUNDINGS));
+    }
+
+    /// Whether any moving body is near.
+    #[inline]
+    pub fn has_movers(&self) -> bool {
+        !self.space.cache.movers.primitives.is_empty()
+    }
+
+    /// Runs the moving bodies through the tick, with the character riding `base`.
+    pub fn carry(&mut self, base: Option<Source>) -> Carried {
+        let (feet, height) = (self.body.position, self.body.height);
+        let reach = |source: &Source| {
+            source.displacement_at(feet).length() + source.turn().chord() * (height + SURROUNDINGS)
+        };
+        let farthest = self.space.cache.movers.sources.iter().map(reach).fold(0.0, max);
+        let count = parts(farthest, self.build.stride).min(MAX_SUBSTEPS);
+        let seat = base.map(|base| (base, base.start.to_local(feet)));
+        let mut carried = Carried::default();
+        let (mut seat_was, was_crushed) = (feet, self.body.fit == Fit::Crushed);
+        for done in 1..=count {
+            let share = done as f32 / count as f32;
+            let seat_is = seat.map_or(feet, |(base, local)| base.pose_at(share).to_world(local));
+            let wanted = std::mem::replace(&mut seat_was, seat_is).to(seat_is);
+            self.space.pose_movers(share);
+            self.give_way(wanted, &mut carried);
+        }
+        if was_crushed || carried.crushed_by.is_some() {
+            // A body that has passed over the character's axis has it inside, where nothing is touched.
+            if let Some(solid) = self.solid_at(Vec3::ZERO) {
+                let freed = self.escape_to(self.just_past(solid), Some(solid.body));
+                carried.crushed_by = (!freed).then_some(solid.body);
+            }
+        }
+        self.body.fit = if carried.crushed_by.is_some() { Fit::Crushed } else { Fit::Free };
+        carried
+    }
+
+    /// One substep of being carried and pushed. Static geometry always wins.
+    fn give_way(&mut self, wanted: Vec3, carried: &mut Carried) {
+        let longest = 0.95 * self.build.radius + max(wanted.length() - self.build.stride, 0.0);
+        for response in [Some(Response::Glancing), None] {
+            if let Some((offset, _)) =
+                self.resolve(wanted, response).filter(|(offset, _)| offset.length() < longest)
+            {
+                carried.lifted |=
+                    self.space.cache.obstacles.iter().any(|obstacle| obstacle.is_floor);
+                self.keep_walls_at(offset, Vec3::ZERO, &mut None);
+                return self.shift(offset);
+            }
+        }
+        let mut culprits = self.space.cache.obstacles.iter().map(|obstacle| obstacle.touch.id.body);
+        let Some(crusher) = culprits.find(|&body| self.space.mover(body).is_some()) else {
+            self.dislodge();
+            return;
+        };
+        carried.crushed_by = Some(crusher);
+    }
+
+    /// Makes other characters solid for the rest of the step.
+    pub fn be_blocked(&mut self, me: Capsule) {
+        self.space.cache.movers.blocked = Some(me);
+        self.space.gather_characters(
+            me.key,
+            self.space.cache.moving.covers.grown(Vec3::splat(SURROUNDINGS)),
+        );
+        self.space.pose_movers(1.0);
+    }
+
+    /// The level direction away from overlapping characters, at length 1 for one that fully overlaps.
+    pub fn crowding(&mut self, me: &Capsule) -> Vec3 {
+        self.space.gather_characters(me.key, self.surroundings(0.0));
+        let (up, others) = (self.body.up, &mut self.space.cache.movers.characters);
+        // Sums of floats depend on their order.
+        others.sort_unstable_by_key(|other| other.key);
+        others.iter().fold(Vec3::ZERO, |sum, other| {
+            let offset = me.offset_from(other);
+            let overlap = 1.0 - offset.length() / (me.radius + other.radius);
+            if overlap <= 1e-3 {
+                return sum;
+            }
+            let away = Some(offset.reject(up))
+                .filter(|level| level.length() > SLOP)
+                .unwrap_or_else(|| {
+                    // Two in one place part in opposite directions, which follow from their keys.
+                    let degrees = (me.key.0 ^ other.key.0).wrapping_mul(137) % 360
+                        + u64::from(me.key < other.key) * 180;
+                    Quat::from_axis_degrees(up, degrees as f32) * up.any_perpendicular()
+                });
+            sum + away.normalize_or_zero() * overlap.sqrt()
+        })
+    }
+}

@@ -1,0 +1,147 @@
+//! Making room for the capsule: after a spawn, inside new geometry, and when it grows or turns.
+
+use super::{Fit, SLOP, Solver, deepest};
+use crate::math::scalar::{lerp, max, min, parts};
+use crate::{BodyKey, Ray, Vec3, WayOut};
+
+/// How far below a newly placed character the ground may be for it to count as standing.
+const SETTLING_REACH: f32 = 2e-3;
+
+impl Solver<'_, '_> {
+    /// Frees a character that has been put somewhere new, and finds the ground if it is on it.
+    pub fn settle(&mut self, velocity: Vec3) {
+        // The character was placed in the world of the tick before, which has yet to move on.
+        self.space.pose_movers(0.0);
+        self.get_out();
+        self.body.fit = Fit::Free;
+        self.find_ground(SETTLING_REACH, Vec3::ZERO);
+        self.space.pose_movers(1.0);
+        self.body.ground = self.body.ground.filter(|ground| {
+            velocity.dot(ground.normal) <= 0.0 || velocity.dot(self.body.up) <= 0.0
+        });
+    }
+
+    /// Frees the capsule if it overlaps anything. Returns whether it has moved.
+    pub(super) fn dislodge(&mut self) -> bool {
+        self.body.fit != Fit::Crushed && !self.fits(Vec3::ZERO, self.body.height) && self.get_out()
+    }
+
+    fn get_out(&mut self) -> bool {
+        let solid = self.solid_at(Vec3::ZERO);
+        let direct = solid.map_or(Vec3::ZERO, |solid| self.just_past(solid));
+        let inside = solid.map(|solid| solid.body);
+        let standing = self.body.height;
+        // A low place is better met by crouching than by being thrown out of it.
+        for height in [standing, min(standing, self.build.crouch_height)] {
+            self.body.height = height;
+            if self.escape_to(direct, inside) {
+                return true;
+            }
+        }
+        self.body.height = standing;
+        self.search(inside)
+    }
+
+    /// The solid that the middle of the capsule is in, with the feet at an offset.
+    pub(super) fn solid_at(&self, offset: Vec3) -> Option<WayOut> {
+        let centre = self.body.position.offset(offset + self.body.up * (self.body.height * 0.5));
+        self.space
+            .geometry
+            .way_out(centre, self.space.moment, self.space.layers)
+            .filter(|way| way.offset.is_finite())
+    }
+
+    /// The offset that puts the whole capsule beyond the surface that a way out leads to.
+    pub(super) fn just_past(&self, way: WayOut) -> Vec3 {
+        let outward = way.offset.try_normalize().unwrap_or(self.body.up);
+        let half_axis = max(self.body.height * 0.5 - self.build.radius, 0.0);
+        way.offset + outward * (self.build.radius + half_axis * outward.dot(self.body.up).abs())
+    }
+
+    /// Tries places in rings of growing size, for when the planes contradict each other.
+    fn search(&mut self, inside: Option<BodyKey>) -> bool {
+        let up = self.body.up;
+        let nearest = deepest(self.touches(Vec3::ZERO, self.body.height, 0.0));
+        let out = nearest
+            .and_then(|touch| touch.normal.reject(up).try_normalize())
+            .unwrap_or_else(|| up.any_perpendicular());
+        let side = up.cross(out);
+        let directions =
+            [out, -out, up, side, -side, out + side, out - side, side - out, -out - side, -up];
+        let mut distance = self.build.radius * 0.25;
+        while distance < 2.0 * self.body.height {
+            if directions
+                .into_iter()
+                .any(|direction| self.escape_to(direction.normalize_or_zero() * distance, inside))
+            {
+                return true;
+            }
+            distance *= 1.5;
+        }
+        false
+    }
+
+    /// Moves to the free place nearest an offset, unless that means passing through something else.
+    pub(super) fn escape_to(&mut self, near: Vec3, inside: Option<BodyKey>) -> bool {
+        let Some((offset, _)) = self.resolve(near, None) else { return false };
+        let (radius, length) = (self.build.radius, offset.length());
+        if offset.distance(near) > self.body.height * 0.5 + radius
+            || length > SLOP && self.solid_at(offset).is_some()
+        {
+            return false;
+        }
+        // What lies within the capsule already is what it is escaping from, so the ray starts at its skin.
+        let (direction, skin) = (offset.normalize_or_zero(), 0.97 * radius);
+        let centre =
+            self.body.position.offset(self.body.up * (self.body.height * 0.5) + direction * skin);
+        let path = Ray { ignored: inside, ..self.space.ray(centre, direction, length - skin) };
+        let clear = length <= skin || path.cast(self.space.geometry).is_none();
+        if clear {
+            self.shift(offset);
+        }
+        clear
+    }
+
+    /// Changes the height, keeping the feet where they are, unless there is no room.
+    #[inline]
+    pub fn resize(&mut self, height: f32) -> bool {
+        let allowed = height <= self.body.height || self.fits(Vec3::ZERO, height);
+        if allowed {
+            self.body.height = height;
+        }
+        allowed
+    }
+
+    /// Turns the capsule to a new up: about its lower sphere on the ground, and its middle in the air.
+    pub fn reorient(&mut self, up: Vec3) {
+        let (radius, full) = (self.build.radius, self.body.height);
+        let share_below = if self.body.ground.is_some() { 0.0 } else { 0.5 };
+        let pivot = radius + (full - 2.0 * radius) * share_below;
+        let turned = (self.body.up - up) * pivot;
+        let sphere = self.body.up * pivot - up * radius;
+        self.body.up = up;
+        if self.body.fit == Fit::Unknown {
+            return;
+        }
+        if self.fits(turned, full) {
+            return self.shift(turned);
+        }
+        // The sphere at the pivot is free whichever way is up. It grows back in substeps, giving way as it goes.
+        self.shift(sphere);
+        self.body.height = min(2.0 * radius, full);
+        let count = parts(full - 2.0 * radius, self.build.stride);
+        for done in 1..=count {
+            let shorter = self.body.height;
+            self.body.height = if done == count {
+                full
+            } else {
+                lerp(2.0 * radius, full, done as f32 / count as f32)
+            };
+            let sink = up * ((shorter - self.body.height) * share_below);
+            match self.resolve(sink, None) {
+                Some((offset, _)) if offset.length() < 0.95 * radius => self.shift(offset),
+                _ => return self.body.height = shorter,
+            }
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! Four vectors at once. No lane ever depends on its neighbours.
+
+use crate::Vec3;
+use std::ops::{Add, Mul, Sub};
+pub(super) use wide::f32x4 as F4;
+
+/// Four numbers, as they are stored.
+pub(super) type Quad = [f32; 4];
+
+#[inline(always)]
+pub(super) fn min(a: F4, b: F4) -> F4 {
+    b.simd_lt(a).select(b, a)
+}
+
+#[inline(always)]
+pub(super) fn max(a: F4, b: F4) -> F4 {
+    b.simd_gt(a).select(b, a)
+}
+
+/// Clamps to `0..=high`. NaN becomes 0, which is what a primitive with no length needs.
+#[inline(always)]
+pub(super) fn clamp_up_to(value: F4, high: F4) -> F4 {
+    min(value & value.simd_gt(F4::ZERO), high)
+}
+
+/// The lanes that are set in a bit mask.
+#[inline(always)]
+pub(super) fn each(mut mask: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lane = (mask != 0).then(|| mask.trailing_zeros() as usize & 3);
+        mask &= mask.wrapping_sub(1);
+        lane
+    })
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct V4 {
+    pub x: F4,
+    pub y: F4,
+    pub z: F4,
+}
+
+impl V4 {
+    #[inline(always)]
+    pub fn splat(vector: Vec3) -> Self {
+        Self { x: F4::splat(vector.x), y: F4::splat(vector.y), z: F4::splat(vector.z) }
+    }
+
+    #[inline(always)]
+    pub fn load([x, y, z]: &[Quad; 3]) -> Self {
+        Self { x: F4::from_array(*x), y: F4::from_array(*y), z: F4::from_array(*z) }
+    }
+
+    #[inline(always)]
+    pub fn lane(&self, lane: usize) -> Vec3 {
+        Vec3::new(self.x.as_array()[lane], self.y.as_array()[lane], self.z.as_array()[lane])
+    }
+
+    #[inline(always)]
+    pub fn dot(self, other: Self) -> F4 {
+        self.x * other.x + self.y * other.y + self.z * other.z
+    }
+
+    #[inline(always)]
+    pub fn cross(self, other: Self) -> Self {
+        Self {
+            x: self.y * other.z - self.z * other.y,
+            y: self.z * other.x - self.x * other.z,
+            z: self.x * other.y - self.y * other.x,
+        }
+    }
+
+    /// A mask of the lanes in which no component is greater than its counterpart.
+    #[inline(always)]
+    pub fn at_most(self, other: Self) -> F4 {
+        self.x.simd_le(other.x) & self.y.simd_le(other.y) & self.z.simd_le(other.z)
+    }
+
+    #[inline(always)]
+    pub fn select(mask: F4, set: Self, clear: Self) -> Self {
+        Self {
+            x: mask.select(set.x, clear.x),
+            y: mask.select(set.y, clear.y),
+            z: mask.select(set.z, clear.z),
+        }
+    }
+}
+
+impl Add for V4 {
+    type Output = Self;
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        Self { x: self.x + other.x, y: self.y + other.y, z: self.z + other.z }
+    }
+}
+
+impl Sub for V4 {
+    type Output = Self;
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        Self { x: self.x - other.x, y: self.y - other.y, z: self.z - other.z }
+    }
+}
+
+impl Mul<F4> for V4 {
+    type Output = Self;
+    #[inline(always)]
+    fn mul(self, factor: F4) -> Self {
+        Self { x: self.x * factor, y: self.y * factor, z: self.z * factor }
+    }
+}

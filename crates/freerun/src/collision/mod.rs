@@ -1,0 +1,215 @@
+//! The one solver that every displacement goes through.
+//!
+//! Nearby primitives are gathered once and kept (`space`), four to a block (`set`). Two closed-form
+//! kernels read them: how a capsule touches each, and how high a sphere rests on each (`kernel`).
+//!
+//! A displacement is cut into substeps shorter than half the radius, so the capsule's axis can
+//! never cross a primitive unseen. Each substep tries its target, turns the deepest overlap into a
+//! plane, moves to the nearest point that all its planes allow (`planes`), and tries again. A
+//! position is accepted only once a query has found it free. In the air that is the whole method
+//! (`travel`). On the ground, height comes from the resting kernel and walls are solved in the
+//! level plane (`stride`).
+
+mod carry;
+mod dislodge;
+mod kernel;
+mod lanes;
+mod planes;
+mod set;
+mod space;
+mod stride;
+mod travel;
+
+pub(crate) use carry::Carried;
+pub(crate) use space::{Band, Cache, Space};
+pub use travel::{Response, Travelled};
+
+use crate::math::scalar::{self, max, min};
+use crate::tuning::BodyTuning;
+use crate::{DVec3, PrimitiveId, Surface, Vec3};
+use serde::{Deserialize, Serialize};
+
+/// Overlaps smaller than this are rounding, and are left alone. There is no skin: rest is at gap 0.
+pub(crate) const SLOP: f32 = 1e-4;
+
+/// Where the capsule meets, or nearly meets, a primitive.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Contact {
+    /// The primitive. For another character, its body is that character's key.
+    pub id: PrimitiveId,
+    /// The point on it.
+    pub point: DVec3,
+    /// The direction out of it, toward the capsule.
+    pub normal: Vec3,
+    /// The normal of the primitive's face, which differs from `normal` at an edge.
+    pub face_normal: Vec3,
+    /// The distance between the two.
+    pub gap: f32,
+    /// How fast the character was moving into it, before it was stopped.
+    pub speed: f32,
+    /// Its surface.
+    pub surface: Surface,
+    /// Whether it is another character.
+    pub is_character: bool,
+}
+
+/// What a character stands on.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Ground {
+    /// The primitive.
+    pub id: PrimitiveId,
+    /// The direction out of the ground. It is always walkable, even on the edge of a step.
+    pub normal: Vec3,
+    /// Its surface.
+    pub surface: Surface,
+    /// How far above the feet the capsule touches it. Steps are measured from there.
+    pub(crate) footing: f32,
+    /// Whether the capsule is held between steep faces.
+    pub(crate) wedged: bool,
+}
+
+/// The part of the state that only the solver writes.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Placement {
+    pub position: DVec3,
+    pub up: Vec3,
+    pub height: f32,
+    pub ground: Option<Ground>,
+    pub fit: Fit,
+}
+
+/// What is known about whether the capsule is in the open.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Fit {
+    /// Just spawned or teleported.
+    Unknown,
+    Free,
+    Crushed,
+}
+
+impl Placement {
+    pub fn new(position: DVec3, height: f32) -> Self {
+        Self { position, up: Vec3::Y, height, ground: None, fit: Fit::Unknown }
+    }
+}
+
+/// The body's tuning in the form that the solver uses.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Build {
+    pub radius: f32,
+    pub crouch_height: f32,
+    pub step_height: f32,
+    /// The longest substep.
+    pub stride: f32,
+    /// The least up component of a walkable normal.
+    pub min_floor_up: f32,
+    /// The most that walkable ground rises in a level metre.
+    pub max_grade: f32,
+    /// How near an edge the axis must be for the capsule to stand firmly on it.
+    pub inset: f32,
+}
+
+impl Build {
+    pub fn new(body: &BodyTuning) -> Self {
+        // A slope modelled at exactly the limit is walkable, however its vertices were rounded.
+        let (sin, cos) = scalar::sin_cos(body.max_slope + 0.05);
+        Self {
+            radius: body.radius,
+            crouch_height: body.crouched(),
+            step_height: body.step_height,
+            stride: 0.45 * body.radius,
+            min_floor_up: cos,
+            max_grade: min(sin / cos, 4.0),
+            inset: 0.9 * body.radius * sin,
+        }
+    }
+}
+
+/// A primitive that a query found, in the coordinates of the [`Space`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Touch {
+    /// The gap, for a touch. For a rest, how far the feet must rise.
+    pub amount: f32,
+    pub point: Vec3,
+    pub normal: Vec3,
+    pub face: Vec3,
+    /// False at an edge or a corner.
+    pub on_face: bool,
+    pub is_character: bool,
+    pub id: PrimitiveId,
+    pub surface: Surface,
+}
+
+/// Moves one capsule.
+pub(crate) struct Solver<'a, 'b> {
+    pub space: &'a mut Space<'b>,
+    pub body: &'a mut Placement,
+    pub build: &'a Build,
+}
+
+impl Solver<'_, '_> {
+    /// The feet, in the coordinates of the space.
+    #[inline]
+    pub fn feet(&self) -> Vec3 {
+        self.space.local(self.body.position)
+    }
+
+    #[inline]
+    pub fn is_walkable(&self, normal: Vec3) -> bool {
+        normal.dot(self.body.up) >= self.build.min_floor_up
+    }
+
+    /// The primitives nearer than `margin` to a capsule of this height, with its feet at an offset.
+    #[inline]
+    pub fn touches(&mut self, offset: Vec3, height: f32, margin: f32) -> &[Touch] {
+        let (up, radius) = (self.body.up, self.build.radius);
+        let start = self.feet() + offset + up * radius;
+        self.space.touches(start, up, max(height - 2.0 * radius, 0.0), radius, margin)
+    }
+
+    /// Whether a capsule of this height is free with its feet at an offset.
+    pub fn fits(&mut self, offset: Vec3, height: f32) -> bool {
+        self.touches(offset, height, -2.0 * SLOP).is_empty()
+    }
+
+    /// The highest places to rest within a band of heights, for feet at an offset.
+    #[inline]
+    pub fn footing(&mut self, offset: Vec3, band: Band) -> space::Footing {
+        self.space.footing(self.feet() + offset, self.body.up, self.build, band)
+    }
+
+    #[inline]
+    fn shift(&mut self, offset: Vec3) {
+        self.body.position = self.body.position.offset(offset).canonical();
+    }
+
+    /// Stands on a rest that the capsule has been moved onto.
+    #[inline]
+    fn stand_on(&mut self, rest: &Touch, velocity: Vec3) {
+        let up = self.body.up;
+        let normal = if self.is_walkable(rest.face) { rest.face } else { up };
+        let footing = (rest.point - self.feet()).dot(up) + 0.0;
+        self.body.ground = Some(Ground {
+            id: rest.id,
+            normal: normal.canonical(),
+            surface: rest.surface,
+            footing,
+            wedged: false,
+        });
+        self.space.report(rest, velocity);
+    }
+}
+
+/// The touch that matters most: the deepest. A face wins over the edges that lie in it, so seams are not felt.
+#[inline]
+pub(crate) fn deepest<'a>(touches: impl IntoIterator<Item = &'a Touch>) -> Option<Touch> {
+    let rank =
+        |touch: &Touch| (touch.amount + if touch.on_face { 0.0 } else { 0.2 * SLOP }, touch.id);
+    touches
+        .into_iter()
+        .reduce(|best, touch| if rank(touch) < rank(best) { touch } else { best })
+        .copied()
+}

@@ -1,0 +1,270 @@
+//! Movement through the air: sliding along what is hit, and landing.
+
+use super::planes::{self, MAX_OBSTACLES, Obstacle, Plane};
+use super::{Band, Contact, Ground, SLOP, Solver, Touch, deepest};
+use crate::Vec3;
+use crate::math::scalar::{max, parts};
+
+/// A character moving out of the ground faster than this has not landed on it.
+const LEAVING_SPEED: f32 = 0.02;
+
+/// How a character that is off the ground answers what it hits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Response {
+    /// On its feet: it lands on floors, and gains no height from steep slopes.
+    Upright,
+    /// As a loose object: it lands on floors, and is deflected by everything else.
+    Glancing,
+    /// As [`Response::Glancing`], and it steps over any low ledge, even with no floor before it.
+    Skimming,
+    /// As [`Response::Glancing`], but it never lands, as on a ladder.
+    Climbing,
+}
+
+/// What came of a displacement.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Travelled {
+    /// How far the character really went.
+    pub moved: Vec3,
+    /// The hardest contact with something that cannot be stood on.
+    pub wall: Option<Contact>,
+}
+
+/// Where one substep ends.
+struct Advance {
+    offset: Vec3,
+    /// Whether it met ground on the way.
+    floored: bool,
+}
+
+impl Solver<'_, '_> {
+    /// Moves by `displacement`, takes what was blocked out of `velocity`, and finds the ground if it lands.
+    pub fn travel(
+        &mut self,
+        displacement: Vec3,
+        velocity: &mut Vec3,
+        response: Response,
+    ) -> Travelled {
+        let (start, incoming) = (self.body.position, *velocity);
+        let count = parts(displacement.length(), self.build.stride);
+        let mut step = displacement / count as f32;
+        let mut wall = None;
+        let (mut floored, mut stepped_onto) = (false, None);
+        for _ in 0..count {
+            let advance = self.advance(step, response);
+            stepped_onto = self.step_over(step, response);
+            if let Some(perch) = &stepped_onto {
+                self.shift(step + self.body.up * perch.amount);
+                continue;
+            }
+            self.shift(advance.offset);
+            floored = advance.floored;
+            if self.keep_walls_at(advance.offset, *velocity, &mut wall) {
+                *velocity = self.clip(*velocity, response);
+                // Between steep faces, the rest of the step keeps pressing, so that support is still seen.
+                if self.space.cache.obstacles.len() == 1
+                    && count > 1
+                    && self.space.cache.obstacles[0].plane.normal.dot(self.body.up) < 0.01
+                {
+                    step = self.clip(step, response);
+                }
+            }
+        }
+
+        self.body.ground = None;
+        if response != Response::Climbing {
+            match stepped_onto {
+                Some(perch) if response != Response::Skimming => self.stand_on(&perch, incoming),
+                Some(_) => {}
+                None if floored => self.find_ground(self.build.stride, incoming),
+                None => self.find_wedge(),
+            }
+        }
+        self.body.ground =
+            self.body.ground.filter(|ground| velocity.dot(ground.normal) <= LEAVING_SPEED);
+        Travelled { moved: start.to(self.body.position), wall }
+    }
+
+    /// Stands on a floor that is at most `reach` below the feet, if there is one.
+    pub fn find_ground(&mut self, reach: f32, velocity: Vec3) {
+        let footing = self.footing(Vec3::ZERO, Band::new(-reach, self.build.radius));
+        let up = self.body.up;
+        // A ridge or the top of a sheet has no walkable face, but can be stood on all the same.
+        let Some(rest) =
+            footing.perch.filter(|perch| self.is_walkable(perch.normal)).or(footing.floor)
+        else {
+            return;
+        };
+        let drop = up * rest.amount;
+        if rest.amount.abs() <= SLOP
+            || rest.amount.abs() <= reach && self.fits(drop, self.body.height)
+        {
+            self.shift(drop);
+            self.stand_on(&rest, velocity);
+        }
+    }
+
+    /// Stands between the latest walls, if together they hold the character up as a walkable slope would.
+    fn find_wedge(&mut self) {
+        let (up, walls) = (self.body.up, &self.space.cache.obstacles);
+        let [first, _, ..] = walls[..] else { return };
+        let Some(slip) = planes::nearest(-up, walls.iter().map(|wall| wall.plane.through_zero()))
+        else {
+            return;
+        };
+        let reaction = slip + up;
+        if reaction.length() >= self.build.min_floor_up {
+            let Touch { id, surface, .. } = first.touch;
+            let normal = reaction.normalize_or_zero().canonical();
+            self.body.ground = Some(Ground { id, normal, surface, footing: 0.0, wedged: true });
+        }
+    }
+
+    /// Drops all obstacles but the walls that bear on `offset`, and reports those. Returns whether there are any.
+    #[inline]
+    pub(super) fn keep_walls_at(
+        &mut self,
+        offset: Vec3,
+        velocity: Vec3,
+        hardest: &mut Option<Contact>,
+    ) -> bool {
+        self.space.cache.obstacles.retain(|obstacle| {
+            !obstacle.is_floor && obstacle.plane.violation(offset) > -2.0 * SLOP
+        });
+        for at in 0..self.space.cache.obstacles.len() {
+            let touch = self.space.cache.obstacles[at].touch;
+            let contact = self.space.report(&touch, velocity);
+            *hardest = hardest.filter(|best| best.speed >= contact.speed).or(Some(contact));
+        }
+        !self.space.cache.obstacles.is_empty()
+    }
+
+    /// The nearest velocity that goes into none of the latest walls.
+    pub(super) fn clip(&self, velocity: Vec3, response: Response) -> Vec3 {
+        let planes =
+            self.space.cache.obstacles.iter().map(|obstacle| obstacle.plane.through_zero());
+        planes::nearest(velocity, planes.chain(self.ceiling_on_rise(velocity, response)))
+            .unwrap_or(Vec3::ZERO)
+    }
+
+    /// For a character on its feet, the plane that keeps steep slopes from turning its speed into height.
+    fn ceiling_on_rise(&self, wanted: Vec3, response: Response) -> Option<Plane> {
+        let (up, obstacles) = (self.body.up, &self.space.cache.obstacles);
+        let is_steep =
+            |obstacle: &Obstacle| !obstacle.is_floor && obstacle.plane.normal.dot(up) > 1e-3;
+        (response == Response::Upright && obstacles.iter().any(is_steep)).then(|| {
+            let lifts = obstacles
+                .iter()
+                .filter(|obstacle| obstacle.is_floor)
+                .map(|floor| floor.plane.offset);
+            Plane { normal: -up, offset: -lifts.fold(max(wanted.dot(up), 0.0), max) }
+        })
+    }
+
+    /// Finds a free end for one substep, trying ever more modest things, and at worst staying put.
+    #[inline]
+    fn advance(&mut self, step: Vec3, response: Response) -> Advance {
+        self.resolve_substep(step, Some(response))
+            .unwrap_or_else(|| self.advance_in_a_tight_spot(step, response))
+    }
+
+    #[cold]
+    fn advance_in_a_tight_spot(&mut self, step: Vec3, response: Response) -> Advance {
+        let retry = self.dislodge().then_some((1.0, Some(response)));
+        let attempts = retry.into_iter().chain([
+            (0.3, Some(response)),
+            (1.0, None),
+            (0.3, None),
+            (0.05, None),
+        ]);
+        for (share, response) in attempts {
+            if let Some(advance) = self.resolve_substep(step * share, response) {
+                return advance;
+            }
+        }
+        // Whatever stopped it counts as touched, so that it neither gathers speed nor hangs unsupported.
+        let obstacles = &mut self.space.cache.obstacles;
+        obstacles.iter_mut().for_each(|obstacle| obstacle.plane.offset = 0.0);
+        Advance { offset: Vec3::ZERO, floored: false }
+    }
+
+    #[inline]
+    fn resolve_substep(&mut self, step: Vec3, response: Option<Response>) -> Option<Advance> {
+        let (offset, floored) = self.resolve(step, response)?;
+        let lifted = self.space.cache.obstacles.iter().any(|obstacle| obstacle.is_floor);
+        let measured =
+            |vector: Vec3| if lifted { vector.reject(self.body.up) } else { vector }.length();
+        // Staying put is always allowed, so an answer that is worse than that is a wrong one.
+        let sound = offset == step
+            || measured(offset - step) <= measured(step) + 5.0 * SLOP
+                && offset.length() < 0.95 * self.build.radius;
+        sound.then_some(Advance { offset, floored })
+    }
+
+    /// The nearest free offset to `target`, and whether ground was met. With a response, ground only lifts.
+    #[inline]
+    pub(super) fn resolve(
+        &mut self,
+        target: Vec3,
+        response: Option<Response>,
+    ) -> Option<(Vec3, bool)> {
+        self.space.cache.obstacles.clear();
+        let (up, height) = (self.body.up, self.body.height);
+        let (mut offset, mut floored, mut margin) = (target, false, SLOP);
+        for _ in 0..MAX_OBSTACLES {
+            let Some(touch) = deepest(self.touches(offset, height, margin)) else {
+                return Some((offset, floored));
+            };
+            // The first look also sees ground that is only just reached, as at the end of a jump's curve.
+            margin = -SLOP;
+            let walkable = self.is_walkable(touch.normal);
+            floored |= walkable;
+            if touch.amount > -SLOP {
+                return Some((offset, floored));
+            }
+            let is_floor = walkable && response.is_some();
+            let plane = if is_floor {
+                Plane::pushing(offset, up, -touch.amount / touch.normal.dot(up))
+            } else {
+                Plane::pushing(offset, touch.normal, -touch.amount)
+            };
+            self.space.cache.obstacles.push(Obstacle { plane, touch, is_floor });
+            let ceiling = response.and_then(|response| self.ceiling_on_rise(target, response));
+            offset = planes::nearest(
+                target,
+                self.space.cache.obstacles.iter().map(|obstacle| obstacle.plane).chain(ceiling),
+            )?;
+        }
+        None
+    }
+
+    /// The step to perch on instead, if the latest substep was blocked by one.
+    #[inline]
+    fn step_over(&mut self, step: Vec3, response: Response) -> Option<Touch> {
+        if self.space.cache.obstacles.is_empty() {
+            return None;
+        }
+        let (up, step_height) = (self.body.up, self.build.step_height + 1e-3);
+        let (feet, level) = (self.feet() + step, step.reject(up));
+        let is_kerb = |obstacle: &Obstacle| {
+            let Touch { point, normal, .. } = obstacle.touch;
+            !obstacle.is_floor && (point - feet).dot(up) <= step_height && normal.dot(level) < 0.0
+        };
+        if !self.space.cache.obstacles.iter().any(is_kerb) {
+            return None;
+        }
+        let footing = self.footing(step, Band::new(-step_height, step_height));
+        let perch = footing.perch.filter(|perch| perch.amount > 0.0)?;
+        // On foot, only what could have been walked up: a jump must not gain a step at its top.
+        let base = match footing.floor {
+            _ if response == Response::Skimming => 0.0,
+            Some(floor) => (floor.point - feet).dot(up),
+            None => return None,
+        };
+        let limit = base + step_height;
+        let low_enough = (perch.point - feet).dot(up) <= limit;
+        (low_enough && self.can_perch(step, &perch, limit)).then_some(perch)
+    }
+}

@@ -1,0 +1,252 @@
+//! What an attached rope does to the character.
+//!
+//! A swing is worked out in short substeps in free space, relative to the anchor, and the solver
+//! then moves the character along the result. So collisions, pushes and changes of gravity need
+//! nothing special.
+
+use super::{GrappleTuning, Rope, RopeKind};
+use crate::math::scalar::{max, min};
+use crate::moves::air::{self, Path};
+use crate::moves::{substeps, walk};
+use crate::{Button, Character, DVec3, Game, Reason, Response, Vec3};
+
+/// A rope within this of its length is taut.
+const TAUT: f32 = 1e-3;
+/// How fast a rigid rope that an obstacle has held back takes up the difference.
+const RECOVERY_SPEED: f32 = 4.0;
+/// A rigid rope that is held back this far lets go.
+const SNAGGED: f32 = 1.0;
+/// A rope that pulls a walker more steeply than this, as a sine, lifts it instead of dragging it.
+const LIFTING: f32 = 0.55;
+
+/// The character relative to the anchor.
+#[derive(Clone, Copy)]
+struct Bob {
+    offset: Vec3,
+    velocity: Vec3,
+}
+
+/// One tick on the rope. `was` is where the anchor was at the start of it.
+pub(super) fn swing<G: Game>(
+    character: &mut Character<'_, G>,
+    rope: &mut Rope,
+    was: DVec3,
+) -> Option<Reason> {
+    let (grapple, dt) = (&character.tuning().grapple, character.dt());
+    let (offset, drift) = (was.to(character.centre()), was.to(rope.point));
+    let reeled = if character.held(Button::Reel) {
+        reel(character, rope.length, offset.length())
+    } else {
+        0.0
+    };
+    let start_length = rope.length;
+    rope.length -= reeled;
+
+    let walked =
+        walk::leaves_ground(character).is_none() && walk_within(character, rope, offset, reeled);
+    if !walked {
+        if character.is_grounded() {
+            // Only the speed along the rope is kept, or the swing would scrape the floor at once.
+            let outward = offset.normalize_or_zero();
+            character.launch(outward * character.velocity().dot(outward));
+        }
+        let plan = air::plan(character);
+        let on_curve =
+            plan.path != Path::Free && (offset + plan.displacement - drift).length() <= rope.length;
+        if on_curve {
+            air::follow(character, &plan);
+        } else {
+            character.moves().air.path = Path::Free;
+            let carried = drift / dt;
+            let end = hang(
+                character,
+                Bob { offset, velocity: character.velocity() - carried },
+                start_length,
+                reeled,
+            );
+            character.set_velocity(end.velocity + carried);
+            character.travel(end.offset - offset + drift, Response::Glancing);
+        }
+    }
+
+    let stretch = rope.point.to(character.centre()).length() - rope.length;
+    match grapple.rope {
+        RopeKind::Rigid => (stretch > SNAGGED).then_some("snagged"),
+        RopeKind::Spring => {
+            grapple.break_stretch.is_some_and(|limit| stretch > limit).then_some("broke")
+        }
+    }
+}
+
+/// How much rope comes in during this tick. The reel stalls before it would break the rope itself.
+fn reel<G: Game>(character: &Character<'_, G>, length: f32, distance: f32) -> f32 {
+    let grapple = &character.tuning().grapple;
+    let wanted = grapple.reel_speed * character.dt();
+    let give = match grapple.rope {
+        RopeKind::Rigid => 0.05,
+        RopeKind::Spring => {
+            let hauling = 3.0 * character.state().gravity().length() / grapple.stiffness + 0.5;
+            min(hauling, grapple.break_stretch.map_or(f32::MAX, |limit| 0.9 * limit - wanted))
+        }
+    };
+    if distance - length > give { 0.0 } else { min(wanted, max(length - grapple.min_length, 0.0)) }
+}
+
+/// Walks within the rope's reach. Returns false, without moving, if the rope lifts the character instead.
+fn walk_within<G: Game>(
+    character: &mut Character<'_, G>,
+    rope: &Rope,
+    offset_before: Vec3,
+    reeled: f32,
+) -> bool {
+    let (mut displacement, mut velocity) = walk::plan(character);
+    let (up, offset) = (character.up(), rope.point.to(character.centre()));
+    // Being a little past the length, from a step or a stretch, is not undone by dragging.
+    let reach = max(rope.length, offset_before.length() - reeled);
+    let (below, distance) = (-offset.dot(up), offset.length());
+    if distance > reach + TAUT && below > LIFTING * distance {
+        return false;
+    }
+    let wanted = character.level(offset) + displacement;
+    let allowed = wanted.clamp_length(max(reach * reach - below * below, 0.0).sqrt());
+    if allowed != wanted {
+        let outward = wanted.normalize_or_zero();
+        displacement += allowed - wanted;
+        velocity +=
+            outward * min(displacement.dot(outward) / character.dt() - velocity.dot(outward), 0.0);
+    }
+    walk::follow(character, displacement, velocity);
+    true
+}
+
+/// Swings freely through the tick, while the rope shortens by `reeled`.
+fn hang<G: Game>(character: &Character<'_, G>, mut bob: Bob, length: f32, reeled: f32) -> Bob {
+    let (grapple, terminal) = (&character.tuning().grapple, character.tuning().fall.terminal_speed);
+    let (up, steady) = (character.up(), character.state().gravity() + character.force());
+    let (pump, reel_speed) =
+        (character.wish() * grapple.swing_acceleration, reeled / character.dt());
+    let (count, dt) = substeps(character, 240.0);
+    for done in 0..count {
+        let length = length - reel_speed * dt * done as f32;
+        let acceleration = steady + pumping(grapple, bob, pump);
+        bob = match grapple.rope {
+            RopeKind::Rigid => bob.on_rigid(acceleration, length, reel_speed, dt),
+            RopeKind::Spring => {
+                bob.on_spring(acceleration, length, reel_speed, grapple.stiffness, dt)
+            }
+        };
+        bob.velocity += up * max(-terminal - bob.velocity.dot(up), 0.0);
+    }
+    bob
+}
+
+fn pumping(grapple: &GrappleTuning, bob: Bob, pump: Vec3) -> Vec3 {
+    let (pump, speed) = (pump.reject(bob.offset.normalize_or_zero()), bob.velocity.length());
+    if speed > grapple.max_pump_speed && pump.dot(bob.velocity) > 0.0 {
+        pump.reject(bob.velocity / speed)
+    } else {
+        pump
+    }
+}
+
+impl Bob {
+    fn thrown(self, acceleration: Vec3, dt: f32) -> Self {
+        let velocity = self.velocity + acceleration * dt;
+        Self { offset: self.offset + (self.velocity + velocity) * (0.5 * dt), velocity }
+    }
+
+    /// Moves round the anchor, to end `radius` from it. Its speed follows from its energy, so none is lost.
+    fn circled(self, acceleration: Vec3, radius: f32, inward_speed: f32, dt: f32) -> Self {
+        let (outward, distance) = (self.offset.normalize_or_zero(), self.offset.length());
+        let around = self.velocity.reject(outward);
+        let inward = outward * (-around.length_squared() / max(distance, 0.1));
+        let moved =
+            Self { velocity: around, ..self }.thrown(acceleration.reject(outward) + inward, dt);
+        let new_outward = moved.offset.normalize_or_zero();
+        let heading = (around
+            + (acceleration.reject(outward) + acceleration.reject(new_outward)) * (0.5 * dt)
+            + inward * dt)
+            .reject(new_outward);
+        let work = acceleration.dot((around + heading) * (0.5 * dt));
+        // Near a standstill that sum is all rounding, and the plain step is exact enough.
+        let speed = if heading.length() > 0.5 {
+            max(around.length_squared() + 2.0 * work, 0.0).sqrt()
+        } else {
+            heading.length()
+        };
+        Self {
+            offset: new_outward * radius,
+            velocity: heading.normalize_or_zero() * speed - new_outward * inward_speed,
+        }
+    }
+
+    fn on_rigid(self, acceleration: Vec3, length: f32, reel_speed: f32, dt: f32) -> Self {
+        let (free, distance) = (self.thrown(acceleration, dt), self.offset.length());
+        let radius = max(length - reel_speed * dt, distance - (reel_speed + RECOVERY_SPEED) * dt);
+        let outward = free.offset.normalize_or_zero();
+        let straining = free.velocity.dot(outward) + reel_speed > 0.0;
+        if distance >= length - TAUT && straining {
+            return self.circled(
+                acceleration,
+                min(radius, max(distance, free.offset.length())),
+                reel_speed,
+                dt,
+            );
+        }
+        if free.offset.length() <= radius {
+            return free;
+        }
+        // The rope has just snapped taut, which takes the outward speed.
+        let velocity = if straining {
+            free.velocity.reject(outward) - outward * reel_speed
+        } else {
+            free.velocity
+        };
+        Self { offset: outward * radius, velocity }
+    }
+
+    fn on_spring(
+        self,
+        acceleration: Vec3,
+        length: f32,
+        reel_speed: f32,
+        stiffness: f32,
+        dt: f32,
+    ) -> Self {
+        let (free, distance) = (self.thrown(acceleration, dt), self.offset.length());
+        let outward = free.offset.normalize_or_zero();
+        let (leaving, strength) =
+            (free.velocity.dot(outward) + reel_speed, stiffness * (distance - length) * dt);
+        if strength <= 0.0 || leaving <= 0.0 {
+            return free;
+        }
+        if leaving <= strength {
+            // Strong enough to hold, it acts as a rigid rope of its present length, and so cannot creep.
+            return self.circled(acceleration, distance - reel_speed * dt, reel_speed, dt);
+        }
+        Self {
+            offset: free.offset - outward * (0.5 * strength * dt),
+            velocity: free.velocity - outward * strength,
+        }
+    }
+}
+
+/// One tick of being hauled straight to the anchor.
+pub(super) fn zip<G: Game>(character: &mut Character<'_, G>, rope: &mut Rope) -> Option<Reason> {
+    let (speed, radius) = (character.tuning().grapple.zip_speed, character.tuning().body.radius);
+    let to_anchor = character.centre().to(rope.point);
+    let direction = to_anchor.normalize_or_zero();
+    // It stops just short of touching, so that it arrives with its speed.
+    let half_axis = max(character.state().height() * 0.5 - radius, 0.0);
+    let left = to_anchor.length() - 1.1 * radius - half_axis * direction.dot(character.up()).abs();
+    let stretch = min(speed * character.dt(), max(left, 0.0));
+    character.launch(Vec3::ZERO);
+    character.set_velocity(direction * speed);
+    let moved = character.travel(direction * stretch, Response::Climbing).moved;
+    rope.length = character.centre().to(rope.point).length();
+    if stretch >= left {
+        return Some("arrived");
+    }
+    let reason = if left < character.state().height() { "arrived" } else { "blocked" };
+    (moved.dot(direction) < 0.1 * stretch).then_some(reason)
+}

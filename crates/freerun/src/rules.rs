@@ -1,0 +1,99 @@
+//! Tuning that has been checked and made ready for stepping.
+
+use crate::collision::Build;
+use crate::limits::TICK_RATES;
+use crate::{Error, Game, Moment, Move, Moves, Name, SIMULATION_REVISION, Tuning};
+use std::fmt;
+use std::sync::Arc;
+
+/// A move under its name.
+pub(crate) type Named<G> = (Name, Box<dyn Move<G>>);
+
+/// A valid [`Tuning`], a tick rate, and the game's moves in order of priority.
+///
+/// Any number of characters share one. Cloning is cheap. To change tuning, make new rules: a
+/// character may be stepped under different ones on any tick, as long as the tick rate stays.
+#[derive(Clone)]
+pub struct Rules<G: Game = ()> {
+    tuning: Arc<Tuning<G>>,
+    tick_rate: u32,
+    dt: f32,
+    fingerprint: u64,
+    names: Arc<[Name]>,
+    pub(crate) build: Build,
+    pub(crate) enabled: Arc<[Named<G>]>,
+}
+
+impl<G: Game> Rules<G> {
+    /// Checks the tuning and the tick rate, in ticks per second.
+    pub fn new(tuning: Tuning<G>, tick_rate: u32) -> Result<Self, Error> {
+        let (slowest, fastest) = (TICK_RATES.start(), TICK_RATES.end());
+        let cause = format_args!("must be from {slowest} to {fastest}, not {tick_rate}");
+        Error::unless(TICK_RATES.contains(&tick_rate), "tick_rate", cause)?;
+        tuning.validate()?;
+        let mut moves = Moves::built_in();
+        G::moves(&mut moves);
+        let mut moves = moves.into_checked()?;
+        let names: Vec<Name> = moves.iter().map(|(name, _)| *name).collect();
+        moves.retain(|(_, entry)| entry.enabled(&tuning));
+        Ok(Self {
+            tick_rate,
+            dt: 1.0 / tick_rate as f32,
+            fingerprint: crate::hash::hash_of(&(SIMULATION_REVISION, &names)),
+            names: names.into(),
+            build: Build::new(&tuning.body),
+            enabled: moves.into(),
+            tuning: Arc::new(tuning),
+        })
+    }
+
+    /// The tuning.
+    pub fn tuning(&self) -> &Tuning<G> {
+        &self.tuning
+    }
+
+    /// Ticks per second.
+    pub fn tick_rate(&self) -> u32 {
+        self.tick_rate
+    }
+
+    /// Seconds per tick.
+    pub fn dt(&self) -> f32 {
+        self.dt
+    }
+
+    /// The whole number of ticks nearest to a duration, and at least one unless it is zero.
+    pub fn ticks(&self, seconds: f32) -> u32 {
+        ((seconds * self.tick_rate as f32 + 0.5) as u32).max(u32::from(seconds > 0.0))
+    }
+
+    /// The duration of a number of ticks.
+    pub fn seconds(&self, ticks: u32) -> f32 {
+        ticks as f32 / self.tick_rate as f32
+    }
+
+    /// A tick at this tick rate.
+    pub fn moment(&self, tick: u64) -> Moment {
+        Moment::new(tick, self.tick_rate)
+    }
+
+    /// The names of the game's moves in order of priority, whether or not the tuning enables them.
+    pub fn move_names(&self) -> &[Name] {
+        &self.names
+    }
+
+    /// A hash of [`SIMULATION_REVISION`] and [`Rules::move_names`]. Peers need the same one.
+    pub fn fingerprint(&self) -> u64 {
+        self.fingerprint
+    }
+}
+
+impl<G: Game> fmt::Debug for Rules<G> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("Rules")
+            .field("tick_rate", &self.tick_rate)
+            .field("moves", &self.names)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,78 @@
+//! Ready-made tunings. Files store only what differs from these, so their values never change.
+
+use super::{Deploy, HookKind, RopeKind, Tuning, WallRunTrigger, WingsuitModel};
+use crate::Game;
+
+/// A ready-made tuning.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Preset {
+    /// Every move, tuned to chain.
+    #[default]
+    Default,
+    /// Walk, sprint, crouch, jump and fall only.
+    Platformer,
+    /// The platformer with an arcade wingsuit that opens by itself.
+    Glider,
+    /// A faster platformer that runs on any wall it passes.
+    Runner,
+    /// The platformer with an instant hook on a spring rope.
+    Swinger,
+    /// A movement shooter: wall run and slide for all, and four abilities to pick from.
+    Arena,
+}
+
+impl Preset {
+    /// Every preset.
+    pub const ALL: &[Self] =
+        &[Self::Default, Self::Platformer, Self::Glider, Self::Runner, Self::Swinger, Self::Arena];
+
+    /// Its name in files.
+    pub const fn name(self) -> &'static str {
+        ["default", "platformer", "glider", "runner", "swinger", "arena"][self as usize]
+    }
+
+    /// The preset with this name.
+    pub fn from_name(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|preset| preset.name() == name)
+    }
+
+    /// Its values.
+    pub fn tuning<G: Game>(self) -> Tuning<G> {
+        let mut tuning = Tuning::<G>::default();
+        let on_in = |presets: &[Self]| self == Self::Default || presets.contains(&self);
+        tuning.wingsuit.enabled = on_in(&[Self::Glider]);
+        tuning.wall_run.enabled = on_in(&[Self::Runner, Self::Arena]);
+        tuning.grapple.enabled = on_in(&[Self::Swinger, Self::Arena]);
+        tuning.slide.enabled = on_in(&[Self::Arena]);
+        tuning.slide_jump.enabled = on_in(&[Self::Arena]);
+        tuning.blink.enabled = on_in(&[Self::Arena]);
+        tuning.stim.enabled = on_in(&[Self::Arena]);
+        tuning.mantle.enabled = on_in(&[]);
+        match self {
+            Self::Default | Self::Platformer => {}
+            Self::Glider => {
+                tuning.wingsuit.deploy = Deploy::Auto;
+                tuning.wingsuit.model = WingsuitModel::Curves;
+            }
+            Self::Runner => {
+                tuning.walk.speed = 9.0;
+                tuning.wall_run.min_approach = 0.0;
+            }
+            Self::Swinger => {
+                tuning.grapple.hook = HookKind::Instant;
+                tuning.grapple.rope = RopeKind::Spring;
+            }
+            Self::Arena => {
+                tuning.wall_run.trigger = WallRunTrigger::HoldJump;
+                tuning.wall_run.friction = 1.0;
+                tuning.blink.keep_speed = 0.0;
+                tuning.grapple.rope = RopeKind::Spring;
+                tuning.grapple.hold = false;
+                tuning.grapple.release_angle = Some(90.0);
+                tuning.grapple.break_stretch = Some(3.0);
+            }
+        }
+        tuning
+    }
+}

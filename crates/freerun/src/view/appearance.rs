@@ -1,0 +1,132 @@
+//! What can be seen of a character: the part of its state that other players are sent.
+
+use crate::math::scalar::lerp;
+use crate::{BodyKey, Capsule, DVec3, Game, Name, Quat, Rules, State, Vec3};
+use serde::{Deserialize, Serialize};
+
+/// A character from outside. A [`View`](crate::View) turns a stream of these into cues.
+///
+/// Unlike a [`State`], it can be interpolated and quantised.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(bound = "", default)]
+#[non_exhaustive]
+pub struct Appearance<G: Game = ()> {
+    /// Where the feet are.
+    pub position: DVec3,
+    /// The velocity in the world.
+    pub velocity: Vec3,
+    /// The rotation that `yaw` and `pitch` are relative to. It takes Y to up.
+    pub frame: Quat,
+    /// Degrees to the left.
+    pub yaw: f32,
+    /// Degrees upward.
+    pub pitch: f32,
+    /// The mode's name.
+    pub mode: Name,
+    /// Whether it stands on anything.
+    pub grounded: bool,
+    /// The capsule's height.
+    pub height: f32,
+    /// The moving body or conveyor that carries it.
+    pub base: Option<BodyKey>,
+    /// The part of the velocity that comes from the base.
+    pub base_velocity: Vec3,
+    /// The direction out of the wall that it runs on.
+    pub wall_normal: Option<Vec3>,
+    /// Degrees of bank in flight, positive to the left.
+    pub bank: f32,
+    /// The hook, while it is out.
+    pub hook: Option<Hook>,
+    /// Whether a stim is working.
+    pub boosted: bool,
+    /// Changes on every teleport, so that nothing is interpolated across one.
+    pub teleports: u8,
+    /// What the game shows of its own state.
+    pub game: G::Visible,
+}
+
+/// A grappling hook that is out.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Hook {
+    /// Where it is.
+    pub position: DVec3,
+    /// The length of the rope, once the hook has stuck.
+    pub rope_length: Option<f32>,
+}
+
+impl Hook {
+    /// A hook at a position: in flight, or stuck with this much rope.
+    pub const fn new(position: DVec3, rope_length: Option<f32>) -> Self {
+        Self { position, rope_length }
+    }
+}
+
+impl<G: Game> State<G> {
+    /// What can be seen of this character.
+    pub fn appearance(&self, rules: &Rules<G>) -> Appearance<G> {
+        let mut appearance = Appearance {
+            position: self.position(),
+            velocity: self.velocity(),
+            frame: self.frame,
+            yaw: self.input.yaw(),
+            pitch: self.input.pitch(),
+            mode: self.mode,
+            grounded: self.is_grounded(),
+            height: self.height(),
+            base: self.base(),
+            base_velocity: self.base_velocity(),
+            teleports: self.teleports,
+            game: G::visible(&self.game),
+            ..Appearance::default()
+        };
+        for (_, entry) in rules.enabled.iter() {
+            entry.show(self, &mut appearance);
+        }
+        appearance
+    }
+}
+
+impl<G: Game> Appearance<G> {
+    /// The unit vector from the feet to the head.
+    pub fn up(&self) -> Vec3 {
+        self.frame * Vec3::Y
+    }
+
+    /// The rotation of the look. It takes -Z to the direction looked along.
+    pub fn look(&self) -> Quat {
+        self.frame * Quat::from_look(self.yaw, self.pitch)
+    }
+
+    /// The capsule as it appears, with key 0 on the default layer.
+    pub fn capsule(&self, rules: &Rules<G>) -> Capsule {
+        Capsule {
+            velocity: self.velocity,
+            carried: self.base_velocity,
+            ..Capsule::new(self.position, self.up(), self.height, rules.tuning().body.radius)
+        }
+    }
+
+    /// The appearance `share` of the way to a later one. What cannot be blended is the later one's.
+    #[must_use]
+    pub fn lerp(&self, later: &Self, share: f32) -> Self {
+        if self.teleports != later.teleports {
+            return later.clone();
+        }
+        let turn = libm::remainderf(later.yaw - self.yaw, 360.0);
+        Self {
+            position: self.position.lerp(later.position, share.into()),
+            velocity: self.velocity.lerp(later.velocity, share),
+            frame: self.frame.lerp(later.frame, share),
+            yaw: libm::remainderf(self.yaw + turn * share, 360.0),
+            pitch: lerp(self.pitch, later.pitch, share),
+            base_velocity: self.base_velocity.lerp(later.base_velocity, share),
+            bank: lerp(self.bank, later.bank, share),
+            hook: later.hook.map(|hook| Hook {
+                position: self.hook.unwrap_or(hook).position.lerp(hook.position, share.into()),
+                ..hook
+            }),
+            ..later.clone()
+        }
+    }
+}
