@@ -21,11 +21,7 @@ pub struct Error {
 impl Error {
     /// An error in `file` as a whole.
     pub fn new(file: impl AsRef<Path>, cause: impl fmt::Display) -> Self {
-        Self {
-            file: file.as_ref().to_owned(),
-            line: None,
-            cause: cause.to_string(),
-        }
+        Self { file: file.as_ref().to_owned(), line: None, cause: cause.to_string() }
     }
 
     /// The same error, at a line counted from 1.

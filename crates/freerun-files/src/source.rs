@@ -1,7 +1,5 @@
 //! Gets a file's bytes and text, the same way for every reader.
 
-#![allow(dead_code)]
-
 use std::borrow::Cow;
 use std::fs::File;
 use std::io::Read;
@@ -17,9 +15,7 @@ pub(crate) fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
     check_size(path, size, limit)?;
     let mut bytes = Vec::with_capacity(size as usize);
     // A pipe or a device has no size until it has been read.
-    file.take(limit + 1)
-        .read_to_end(&mut bytes)
-        .map_err(unreadable)?;
+    file.take(limit + 1).read_to_end(&mut bytes).map_err(unreadable)?;
     check_size(path, bytes.len() as u64, limit)?;
     Ok(bytes)
 }

@@ -1,0 +1,84 @@
+//! Plays the course's main line, as a player would: by watching, and pressing buttons.
+
+use freerun::{DVec3, Game, Input, Rules, State};
+
+use super::line::{LINE, Leg, Seen};
+
+/// The fastest that the view turns, in degrees per second.
+const TURN_RATE: f32 = 420.0;
+/// The share of the way to its target that the view covers in a second, were it to keep its pace.
+const EAGERNESS: f32 = 14.0;
+
+/// Runs the [course](crate::Level::course) once around, with every move, by inputs alone.
+///
+/// It starts from the first spawn point and needs the `default` preset. Since it reacts to the state
+/// and not to a clock, it works at any tick rate, from any tick, and on a predicting client.
+///
+/// ```
+/// use freerun::{Rules, Scratch, Tuning, step};
+/// use freerun_files::{Level, Pilot};
+///
+/// let (level, rules): (_, Rules) = (Level::course(), Rules::new(Tuning::default(), 60)?);
+/// let (mut state, mut scratch) = (level.spawn().state(&rules), Scratch::default());
+/// let mut pilot = Pilot::new();
+/// while !pilot.is_done() && rules.seconds(state.tick() as u32) < Pilot::TIME_LIMIT {
+///     let input = pilot.input(&state, &rules);
+///     step(&mut state, &input, &[], &rules, level.world(), &mut scratch);
+/// }
+/// assert!(pilot.is_done());
+/// # Ok::<(), freerun::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Pilot {
+    leg: usize,
+}
+
+impl Pilot {
+    /// A pilot that is not done after this many seconds has lost its way, and will not find it.
+    pub const TIME_LIMIT: f32 = 120.0;
+
+    /// A pilot at the start of the line.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The input for the step that leaves `state`. Call it once for each tick.
+    pub fn input<G: Game>(&mut self, state: &State<G>, rules: &Rules<G>) -> Input<G> {
+        let seen = Seen::of(state, rules);
+        if LINE.get(self.leg).is_some_and(|leg| (leg.until)(&seen)) {
+            self.leg += 1;
+        }
+        match LINE.get(self.leg) {
+            Some(leg) => follow(leg, &seen, state, rules),
+            None => state.last_input().neutral(),
+        }
+    }
+
+    /// What it is doing now, in a few words.
+    pub fn intent(&self) -> &'static str {
+        LINE.get(self.leg).map_or("done", |leg| leg.intent)
+    }
+
+    /// Whether it has passed the finish.
+    pub fn is_done(&self) -> bool {
+        self.leg == LINE.len()
+    }
+}
+
+fn follow<G: Game>(leg: &Leg, seen: &Seen, state: &State<G>, rules: &Rules<G>) -> Input<G> {
+    let angles = |target: DVec3| state.angles_toward(state.eye(rules).to(target));
+    let [x, z] = (leg.toward)(seen);
+    let (heading, _) = angles(DVec3::new(x, seen.y, z));
+    let (yaw, pitch) = leg.look_at.map_or((heading, leg.pitch), |at| angles(at.into()));
+
+    let turn = |from: f32, to: f32| {
+        let rate = libm::remainderf(to - from, 360.0) * EAGERNESS;
+        from + rate.clamp(-TURN_RATE, TURN_RATE) * rules.dt()
+    };
+    let last = state.last_input();
+    let (yaw, pitch) = (turn(last.yaw(), yaw), turn(last.pitch(), pitch));
+    // The stick makes up for where the view is, so the feet go straight for their target.
+    let (left, forward) = libm::sincosf((heading - yaw).to_radians());
+    let input = Input::default().with_look(yaw, pitch).with_move(-left, forward);
+    leg.hold.iter().fold(input, |input, &button| input.holding(button))
+}

@@ -1,0 +1,31 @@
+//! Boxes along the axes.
+
+use freerun::DVec3;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Bounds {
+    pub min: DVec3,
+    pub max: DVec3,
+}
+
+impl Bounds {
+    pub fn of(points: impl IntoIterator<Item = DVec3>) -> Self {
+        let (mut min, mut max) = ([f64::INFINITY; 3], [f64::NEG_INFINITY; 3]);
+        for point in points {
+            for (axis, coordinate) in point.to_array().into_iter().enumerate() {
+                min[axis] = min[axis].min(coordinate);
+                max[axis] = max[axis].max(coordinate);
+            }
+        }
+        Self { min: min.into(), max: max.into() }
+    }
+
+    pub fn centre(&self) -> DVec3 {
+        (self.min + self.max) * 0.5
+    }
+
+    pub fn longest_side(&self) -> f64 {
+        let size = self.max - self.min;
+        size.x.max(size.y).max(size.z)
+    }
+}

@@ -1,0 +1,122 @@
+//! Finds somewhere to stand in a level that has no spawn point.
+//!
+//! Points are sampled evenly over the gentle slopes, and each is probed with rays for room to stand
+//! and floor to walk on. Of the roomiest, the lowest third are kept, which leaves out roofs, and of
+//! those the one nearest their middle wins.
+
+use std::collections::HashMap;
+
+use freerun::{BodyKey, DVec3, Moment, Ray, RayHit, Vec3};
+
+use super::{Level, Part, Place};
+
+const MOST_SAMPLES: usize = 256;
+/// The cosine of 25°.
+const GENTLE: f64 = 0.906;
+/// The room that the default body needs, with some to spare.
+const HEADROOM: f32 = 1.9;
+const ELBOW_ROOM: f32 = 0.45;
+/// The distances in each of eight directions at which there should be open floor.
+const STRIDES: [f32; 2] = [1.5, 3.0];
+/// A spot may have this many fewer open strides than the best one.
+const TOLERANCE: usize = 3;
+
+struct Spot {
+    feet: DVec3,
+    open_strides: usize,
+    /// The way with the longest view.
+    yaw: f32,
+}
+
+pub(super) fn find(level: &Level) -> Option<Place> {
+    let probe = Probe { level, parts: level.parts.iter().map(|part| (part.key, part)).collect() };
+    // Winding tells a floor from an underside, but some files have it backward.
+    let mut spots = [1.0, -1.0].into_iter().find_map(|winding| {
+        let samples = samples(level, winding).into_iter();
+        let spots: Vec<_> = samples.filter_map(|feet| probe.spot(feet, winding)).collect();
+        (!spots.is_empty()).then_some(spots)
+    })?;
+
+    let best = spots.iter().map(|spot| spot.open_strides).max()?;
+    spots.retain(|spot| spot.open_strides + TOLERANCE >= best);
+    spots.sort_by(|a, b| a.feet.y.total_cmp(&b.feet.y));
+    let highest = spots[spots.len() / 3].feet.y + 0.01;
+    spots.retain(|spot| spot.feet.y <= highest);
+    let sum = spots.iter().fold(DVec3::ZERO, |sum, spot| sum + spot.feet);
+    let off_middle = |spot: &Spot| spot.feet.distance(sum * (1.0 / spots.len() as f64));
+    let spot = spots.iter().min_by(|a, b| off_middle(a).total_cmp(&off_middle(b)))?;
+    Some(Place::new("found floor", spot.feet, spot.yaw))
+}
+
+/// Points spread by area over the gentle slopes, each high enough for a capsule to rest there.
+fn samples(level: &Level, winding: f64) -> Vec<DVec3> {
+    let floors = || {
+        let triangles = level.parts.iter().filter(|p| p.solid).flat_map(Part::corners);
+        triangles.filter_map(|[a, b, c]| {
+            let normal = (b - a).cross(c - a) * winding;
+            let size = normal.length();
+            (normal.y > GENTLE * size).then(|| ([a, b, c], size, normal.y / size))
+        })
+    };
+    let (count, total) = floors().fold((0, 0.0), |(n, sum), floor| (n + 1, sum + floor.1));
+    let wanted = MOST_SAMPLES.min(16 * count);
+    let (mut points, mut covered) = (Vec::new(), 0.0);
+    for ([a, b, c], size, flatness) in floors() {
+        covered += size;
+        while (points.len() as f64 + 0.5) / (wanted as f64) < covered / total {
+            // Multiples of these two irrational numbers fill a square evenly.
+            let [u, v] =
+                [0.754_877_666, 0.569_840_291].map(|k| (k * (points.len() + 1) as f64).fract());
+            let (u, v) = if u + v > 1.0 { (1.0 - u, 1.0 - v) } else { (u, v) };
+            let lift = f64::from(ELBOW_ROOM) * (1.0 / flatness - 1.0);
+            points.push(a + (b - a) * u + (c - a) * v + DVec3::Y * lift);
+        }
+    }
+    points
+}
+
+struct Probe<'a> {
+    level: &'a Level,
+    parts: HashMap<BodyKey, &'a Part>,
+}
+
+impl Probe<'_> {
+    fn cast(&self, from: DVec3, direction: Vec3, length: f32) -> Option<RayHit> {
+        Ray::new(from, direction, length, Moment::new(0, 60)).cast(&self.level.world)
+    }
+
+    fn is_back_face(&self, hit: &RayHit, winding: f64) -> bool {
+        let [a, b, c] = self.parts[&hit.id.body].corners_of(hit.id.index as usize);
+        (b - a).cross(c - a).dot(hit.normal.as_dvec3()) * winding < 0.0
+    }
+
+    /// `None` if there is no room to stand.
+    fn spot(&self, feet: DVec3, winding: f64) -> Option<Spot> {
+        const VIEW: f32 = 100.0;
+        let above = |height: f32| feet.offset(Vec3::Y * height);
+        if self.cast(above(0.01), Vec3::Y, HEADROOM).is_some() {
+            return None;
+        }
+        let (mut open_strides, mut back_faces, mut longest) = (0, 0, (0.0, 0.0));
+        for yaw in [0.0, 45.0, -45.0, 90.0, -90.0, 135.0, -135.0, 180.0] {
+            let direction = Vec3::from_yaw(yaw);
+            let hits = [0.3, 1.05, 1.7].map(|height| self.cast(above(height), direction, VIEW));
+            let clear = hits.iter().flatten().fold(VIEW, |clear, hit| clear.min(hit.distance));
+            if clear < ELBOW_ROOM {
+                return None;
+            }
+            let has_floor = |stride: f32| {
+                let over = above(1.0).offset(direction * stride);
+                stride < clear && self.cast(over, -Vec3::Y, 2.0).is_some()
+            };
+            let strides = STRIDES.into_iter().take_while(|&s| has_floor(s)).count();
+            open_strides += strides;
+            back_faces += usize::from(hits[1].is_some_and(|hit| self.is_back_face(&hit, winding)));
+            if strides == STRIDES.len() && clear > longest.0 {
+                longest = (clear, yaw);
+            }
+        }
+        // Seeing mostly the backs of faces, it is inside something.
+        (back_faces <= 4).then_some(Spot { feet, open_strides, yaw: longest.1 })
+    }
+}

@@ -1,0 +1,22 @@
+//! The most that a level file may ask for. Each is far above what a game's level holds, and is
+//! checked before the work or the memory that it guards is spent.
+
+/// Bytes in a level file, and in all of a glTF's buffers together.
+pub(super) const FILE_BYTES: u64 = 1 << 30;
+/// Triangles, counting each copy of an instanced mesh.
+pub(super) const TRIANGLES: usize = 20_000_000;
+/// Vertices in one accessor or one OBJ file.
+pub(super) const VERTICES: usize = 3 * TRIANGLES;
+/// Placed meshes: OBJ groups, or glTF primitives times the nodes and instances that use them.
+pub(super) const PLACEMENTS: usize = 1_000_000;
+/// Nodes above and including any one node.
+pub(super) const NODE_DEPTH: usize = 256;
+/// Corners of one OBJ face.
+pub(super) const FACE_CORNERS: usize = 10_000;
+/// Metres from the origin along any axis, after scaling.
+pub(super) const COORDINATE: f64 = freerun::limits::MAX_COORDINATE;
+
+/// Refuses a `count` of `what` that is over its `limit`.
+pub(super) fn check(count: usize, limit: usize, what: &str) -> Result<(), String> {
+    if count <= limit { Ok(()) } else { Err(format!("has more than the limit of {limit} {what}")) }
+}

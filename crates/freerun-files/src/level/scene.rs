@@ -1,0 +1,259 @@
+//! Gathers what a reader finds, and makes parts of it.
+//!
+//! A reader hands over meshes in the level's own coordinates, as f64. Each becomes a part with f32
+//! vertices about an f64 origin near its middle, so it is as exact far away as at the centre.
+
+use std::collections::{BTreeMap, HashMap};
+
+use freerun::{BodyKey, DVec3};
+use xxhash_rust::xxh64::Xxh64;
+
+use super::affine::Affine;
+use super::bounds::Bounds;
+use super::labels::{Labels, SpawnHint};
+use super::options::check_position;
+use super::{LevelOptions, Part, Place};
+
+/// Origins lie on a grid of this many metres, so that neighbouring parts round their common
+/// vertices alike, and a level around the origin keeps the very numbers of its file.
+const ORIGIN_GRID: f64 = 64.0;
+/// A mesh wider than twice this many metres is cut into cells, each with an origin of its own.
+const CELL: f64 = 1024.0;
+/// A mesh named as a spawn point stands for one up to this size in metres. Above it, it is a place.
+const MARKER_SIZE: f64 = 3.0;
+/// The bytes of a name, and of a path, that are kept.
+const NAME_BYTES: usize = 512;
+const MOST_WARNINGS: usize = 20;
+
+/// Triangles in the level's coordinates.
+#[derive(Default)]
+pub(crate) struct Mesh {
+    pub vertices: Vec<DVec3>,
+    pub triangles: Vec<[u32; 3]>,
+}
+
+/// Copies triangles into a mesh along with only the vertices that they use.
+#[derive(Default)]
+pub(super) struct Renumbering {
+    /// For each source vertex, one more than its index in the mesh; 0 between calls.
+    slots: Vec<u32>,
+    used: Vec<u32>,
+}
+
+impl Renumbering {
+    pub fn append(
+        &mut self,
+        mesh: &mut Mesh,
+        mut triangles: Vec<[u32; 3]>,
+        vertex: impl Fn(usize) -> DVec3,
+    ) {
+        for index in triangles.as_flattened_mut() {
+            let source = *index as usize;
+            if source >= self.slots.len() {
+                self.slots.resize(source + 1, 0);
+            }
+            if self.slots[source] == 0 {
+                self.used.push(*index);
+                self.slots[source] = (mesh.vertices.len() + self.used.len()) as u32;
+            }
+            *index = self.slots[source] - 1;
+        }
+        mesh.vertices.extend(self.used.drain(..).map(|source| {
+            self.slots[source as usize] = 0;
+            vertex(source as usize)
+        }));
+        if mesh.triangles.is_empty() {
+            mesh.triangles = triangles;
+        } else {
+            mesh.triangles.append(&mut triangles);
+        }
+    }
+}
+
+/// A named place in a file's hierarchy.
+#[derive(Clone)]
+pub(super) struct Node {
+    pub path: String,
+    pub labels: Labels,
+    pub spawn: SpawnHint,
+    /// From the node's coordinates to the level's.
+    pub transform: Affine,
+}
+
+impl Node {
+    pub fn root(options: &LevelOptions) -> Self {
+        Self {
+            path: String::new(),
+            labels: Labels::default(),
+            spawn: SpawnHint::None,
+            transform: options.transform(),
+        }
+    }
+
+    /// A node below this one, with what it inherits and what its name says.
+    pub fn child(&self, name: &str) -> Self {
+        let name = Self::clip(name);
+        let path = match (self.path.as_str(), name) {
+            (only, "") | ("", only) => Self::clip(only).to_owned(),
+            (above, name) => Self::clip(&format!("{above}/{name}")).to_owned(),
+        };
+        let mut labels = self.labels;
+        labels.read_name(name);
+        Self { path, labels, spawn: SpawnHint::None, transform: self.transform }
+    }
+
+    /// The end of an overlong name, which is the part that tells it from its neighbours.
+    pub fn clip(name: &str) -> &str {
+        &name[name.ceil_char_boundary(name.len().saturating_sub(NAME_BYTES))..]
+    }
+
+    /// How messages refer to it.
+    pub fn describe(&self) -> String {
+        match self.path.as_str() {
+            "" => "an unnamed node".into(),
+            path => format!("node `{path}`"),
+        }
+    }
+}
+
+/// What has been read so far.
+pub(super) struct Scene {
+    options: LevelOptions,
+    pub parts: Vec<Part>,
+    pub spawns: Vec<Place>,
+    pub warnings: Vec<String>,
+}
+
+impl Scene {
+    pub fn new(options: LevelOptions) -> Self {
+        Self { options, parts: Vec::new(), spawns: Vec::new(), warnings: Vec::new() }
+    }
+
+    pub fn options(&self) -> &LevelOptions {
+        &self.options
+    }
+
+    pub fn warn(&mut self, warning: String) {
+        match self.warnings.len() {
+            ..MOST_WARNINGS => self.warnings.push(warning),
+            MOST_WARNINGS => self.warnings.push("further warnings were left out".into()),
+            _ => {}
+        }
+    }
+
+    /// Adds a spawn point that faces the way `node` does.
+    pub fn add_spawn(&mut self, node: &Node, feet: DVec3) -> Result<(), String> {
+        check_position(feet, &node.describe())?;
+        let facing = node.transform.vector(self.options.forward());
+        let level = facing.x * facing.x + facing.z * facing.z;
+        // Pointing straight up or down, it has no heading but rounding error.
+        let yaw = if level > 1e-8 * facing.dot(facing) {
+            libm::atan2(0.0 - facing.x, 0.0 - facing.z).to_degrees()
+        } else {
+            0.0
+        };
+        self.spawns.push(Place::new(&node.path, feet, yaw as f32));
+        Ok(())
+    }
+
+    pub fn add_mesh(&mut self, node: &Node, mesh: Mesh) -> Result<(), String> {
+        if mesh.triangles.is_empty() {
+            return Ok(());
+        }
+        let what = node.describe();
+        for &vertex in &mesh.vertices {
+            check_position(vertex, &what)?;
+        }
+        let bounds = Bounds::of(mesh.vertices.iter().copied());
+        let is_marker = match node.spawn {
+            SpawnHint::Declared | SpawnHint::Name => bounds.longest_side() <= MARKER_SIZE,
+            SpawnHint::Prefix | SpawnHint::None => false,
+        };
+        let mut labels = node.labels;
+        if is_marker || node.spawn == SpawnHint::Declared {
+            let centre = bounds.centre();
+            let height = if is_marker { bounds.min.y } else { bounds.max.y };
+            self.add_spawn(node, DVec3::new(centre.x, height, centre.z))?;
+        }
+        if is_marker {
+            // Neither drawn nor solid.
+            (labels.collision_only, labels.visual_only) = (true, true);
+        }
+        let pieces =
+            if bounds.longest_side() > 2.0 * CELL { cut_into_cells(mesh) } else { vec![mesh] };
+        for piece in pieces {
+            self.parts.push(part(&node.path, &labels, piece));
+        }
+        Ok(())
+    }
+
+    /// Gives each part its key, and puts parts and spawn points in an order of their own.
+    ///
+    /// Parts that share a path are told apart by a hash of all that they are, so that moving nodes
+    /// about in the file changes nothing.
+    pub fn settle(&mut self) {
+        let mut sharers = HashMap::<BodyKey, usize>::new();
+        for part in &self.parts {
+            *sharers.entry(part.key).or_default() += 1;
+        }
+        let mut twins = HashMap::<u64, usize>::new();
+        for part in &mut self.parts {
+            if sharers[&part.key] > 1 {
+                let content = content_hash(part);
+                let twin = twins.entry(content).or_default();
+                part.key = BodyKey::named(&format!("{}\0{content:016x}\0{twin}", part.name));
+                *twin += 1;
+            }
+        }
+        self.parts.sort_by(|a, b| (&a.name, a.key.0).cmp(&(&b.name, b.key.0)));
+        self.spawns.sort_by(Place::by_name);
+    }
+}
+
+fn part(path: &str, labels: &Labels, mesh: Mesh) -> Part {
+    let bounds = Bounds::of(mesh.vertices.iter().copied());
+    let on_grid = |c: f64| (c / ORIGIN_GRID).round() * ORIGIN_GRID + 0.0;
+    let origin = DVec3::from(bounds.centre().to_array().map(on_grid));
+    let mut part = Part::new(path, origin, mesh);
+    part.solid = !labels.visual_only;
+    part.visible = !labels.collision_only;
+    part.surface = labels.surface;
+    part
+}
+
+fn cut_into_cells(mesh: Mesh) -> Vec<Mesh> {
+    let mut cells = BTreeMap::<[i32; 3], Vec<[u32; 3]>>::new();
+    for triangle in mesh.triangles {
+        let middle = Bounds::of(triangle.map(|i| mesh.vertices[i as usize])).centre();
+        let cell = middle.to_array().map(|c| (c / CELL).round() as i32);
+        cells.entry(cell).or_default().push(triangle);
+    }
+    let mut renumbering = Renumbering::default();
+    let piece = |triangles| {
+        let mut piece = Mesh::default();
+        renumbering.append(&mut piece, triangles, |i| mesh.vertices[i]);
+        piece
+    };
+    cells.into_values().map(piece).collect()
+}
+
+fn content_hash(part: &Part) -> u64 {
+    let mut hash = Xxh64::new(part.key.0);
+    for coordinate in part.origin.to_array() {
+        hash.update(&coordinate.to_le_bytes());
+    }
+    let velocities = [part.surface.conveyor, part.surface.launch].map(|v| v.to_array());
+    for coordinate in
+        [part.vertices.as_slice(), &velocities].map(<[_]>::as_flattened).into_iter().flatten()
+    {
+        hash.update(&coordinate.to_le_bytes());
+    }
+    for number in part.triangles.as_flattened().iter().chain([&part.surface.tag]) {
+        hash.update(&number.to_le_bytes());
+    }
+    let surface = part.surface;
+    let flags =
+        [part.solid, part.visible, surface.no_wall_run, surface.no_grapple, surface.no_mantle];
+    hash.update(&flags.map(u8::from));
+    hash.digest()
+}
