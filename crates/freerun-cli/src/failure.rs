@@ -46,10 +46,6 @@ impl<E: Error + 'static> From<E> for Failure {
         let closed_pipe = std::iter::successors(Some(first), |&error| error.source())
             .filter_map(|error| error.downcast_ref::<io::Error>())
             .any(|error| error.kind() == io::ErrorKind::BrokenPipe);
-        if closed_pipe {
-            Self::ClosedPipe
-        } else {
-            Self::Input(error.to_string())
-        }
+        if closed_pipe { Self::ClosedPipe } else { Self::Input(error.to_string()) }
     }
 }

@@ -2,9 +2,64 @@
 
 use std::path::PathBuf;
 
+use freerun::DVec3;
+use freerun_files::{Level, LevelOptions, UpAxis};
+
+use crate::failure::Outcome;
+use crate::output::warn;
+
 /// A level, and how to read it. Commands take it with `#[command(flatten)]`.
 #[derive(clap::Args, Debug)]
 pub struct LevelArgs {
     /// A .glb, .gltf or .obj file, or `course` for the built-in one
     pub level: PathBuf,
+    /// Metres in one unit of the file: 0.01 for centimetres
+    #[arg(long, value_name = "N", default_value_t = 1.0, value_parser = scale, allow_negative_numbers = true)]
+    scale: f64,
+    /// The axis that points up in the file
+    #[arg(long, value_name = "y|z", default_value = "y", value_parser = up)]
+    up: UpAxis,
+    /// Where the feet start, in metres with Y up [default: the file's spawn points, or a floor]
+    #[arg(long, value_name = "X,Y,Z", value_parser = position, allow_hyphen_values = true)]
+    spawn: Option<DVec3>,
+}
+
+impl LevelArgs {
+    pub fn options(&self) -> LevelOptions {
+        let options = LevelOptions::default().with_scale(self.scale).with_up(self.up);
+        self.spawn.map_or(options, |feet| options.with_spawn(feet))
+    }
+
+    /// Loads the level, and prints its warnings.
+    pub fn load(&self) -> Outcome<Level> {
+        let level = Level::load(&self.level, &self.options())?;
+        for warning in level.warnings() {
+            warn(format_args!("{}: {warning}", self.level.display()));
+        }
+        Ok(level)
+    }
+}
+
+fn number(text: &str) -> Option<f64> {
+    text.trim().parse().ok().filter(|n: &f64| n.is_finite())
+}
+
+fn scale(text: &str) -> Result<f64, &'static str> {
+    let scale = number(text).filter(|&scale| scale > 0.0);
+    scale.ok_or("expected a number above 0")
+}
+
+fn up(text: &str) -> Result<UpAxis, &'static str> {
+    match text {
+        "y" | "Y" => Ok(UpAxis::Y),
+        "z" | "Z" => Ok(UpAxis::Z),
+        _ => Err("expected y or z"),
+    }
+}
+
+fn position(text: &str) -> Result<DVec3, &'static str> {
+    match text.split(',').map(number).collect::<Vec<_>>()[..] {
+        [Some(x), Some(y), Some(z)] => Ok(DVec3::new(x, y, z)),
+        _ => Err("expected three numbers, such as -8.1,3.5,10"),
+    }
 }

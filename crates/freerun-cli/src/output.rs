@@ -18,10 +18,7 @@ pub struct Output {
 impl Output {
     /// Standard output, for a run with or without `--json`.
     pub fn new(wants_json: bool) -> Self {
-        Self {
-            stdout: io::stdout(),
-            wants_json,
-        }
+        Self { stdout: io::stdout(), wants_json }
     }
 
     /// Whether `--json` was given. If so, a command prints one [`Output::json`] and nothing else.

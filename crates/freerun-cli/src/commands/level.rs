@@ -1,5 +1,11 @@
 //! `freerun level`: describes a level.
 
+use std::io::Write;
+
+use freerun::{DVec3, Vec3};
+use freerun_files::{Level, Part, Place, plain};
+use serde_json::{Value, json};
+
 use crate::failure::Outcome;
 use crate::level_args::LevelArgs;
 use crate::output::Output;
@@ -8,8 +14,98 @@ use crate::output::Output;
 pub struct Args {
     #[command(flatten)]
     level: LevelArgs,
+    /// List every part, with what its name and extras were taken to mean
+    #[arg(long)]
+    parts: bool,
 }
 
+type Trait = (&'static str, fn(&Part) -> bool);
+
+/// What a part can be besides plain, by the names that files use.
+const TRAITS: [Trait; 8] = [
+    ("collision_only", |part| part.is_solid() && !part.is_visible()),
+    ("visual_only", |part| !part.is_solid()),
+    ("no_wall_run", |part| part.surface().no_wall_run),
+    ("no_grapple", |part| part.surface().no_grapple),
+    ("no_mantle", |part| part.surface().no_mantle),
+    ("conveyor", |part| part.surface().conveyor != Vec3::ZERO),
+    ("launch", |part| part.surface().launch != Vec3::ZERO),
+    ("moving", Part::moves),
+];
+
 pub fn run(args: Args, out: &mut Output) -> Outcome {
-    Ok(out.row("level", args.level.level.display())?)
+    let level = args.level.load()?;
+    if out.wants_json() {
+        return Ok(out.json(&as_json(&level, args.parts))?);
+    }
+    let (min, max) = level.bounds();
+    let size = max - min;
+    out.row("level", args.level.level.display())?;
+    out.row("triangles", level.triangle_count())?;
+    out.row("parts", count_parts(&level))?;
+    out.row("min", coordinates(min))?;
+    out.row("max", coordinates(max))?;
+    out.row("size", format_args!("{:.2} × {:.2} × {:.2} m", size.x, size.y, size.z))?;
+    out.row("hash", format_args!("{:016x}", level.hash()))?;
+    for (label, places) in [("spawn", level.spawns()), ("station", level.stations())] {
+        for place in places {
+            let feet = coordinates(place.position);
+            out.row(label, format_args!("{feet:<24} yaw {:<4.0} {}", place.yaw, place.name))?;
+        }
+    }
+    if args.parts {
+        writeln!(out, "\n{:>9}  part", "triangles")?;
+        for part in level.parts() {
+            let line = format!("{}  {}", plain(part.name()), traits(part).join(" "));
+            writeln!(out, "{:>9}  {}", part.triangles().len(), line.trim_end())?;
+        }
+    }
+    Ok(())
+}
+
+fn as_json(level: &Level, with_parts: bool) -> Value {
+    let place = |place: &Place| json!({"name": place.name, "position": place.position.to_array(), "yaw": place.yaw});
+    let part = |part: &Part| {
+        json!({
+            "name": part.name(),
+            "key": format!("{:016x}", part.key().0),
+            "triangles": part.triangles().len(),
+            "traits": traits(part),
+        })
+    };
+    let mut object = json!({
+        "triangles": level.triangle_count(),
+        "min": level.bounds().0.to_array(),
+        "max": level.bounds().1.to_array(),
+        "hash": format!("{:016x}", level.hash()),
+        "spawns": Value::from_iter(level.spawns().iter().map(place)),
+        "stations": Value::from_iter(level.stations().iter().map(place)),
+        "warnings": level.warnings(),
+    });
+    if with_parts {
+        object["parts"] = level.parts().iter().map(part).collect();
+    }
+    object
+}
+
+fn traits(part: &Part) -> Vec<&'static str> {
+    let held = TRAITS.iter().filter(|(_, holds)| holds(part));
+    held.map(|&(name, _)| name).collect()
+}
+
+/// Such as `95 (3 no_grapple, 1 moving)`.
+fn count_parts(level: &Level) -> String {
+    let counts = TRAITS.iter().filter_map(|(name, holds)| {
+        let count = level.parts().iter().filter(|part| holds(part)).count();
+        (count > 0).then(|| format!("{count} {name}"))
+    });
+    match counts.collect::<Vec<_>>().join(", ") {
+        counts if counts.is_empty() => level.parts().len().to_string(),
+        counts => format!("{} ({counts})", level.parts().len()),
+    }
+}
+
+/// In the form that `--spawn` takes.
+fn coordinates(point: DVec3) -> String {
+    format!("{:.2},{:.2},{:.2}", point.x, point.y, point.z)
 }

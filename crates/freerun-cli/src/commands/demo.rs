@@ -1,0 +1,148 @@
+//! `freerun demo`: the pilot runs the course, and this tells what happened.
+
+use std::io::Write;
+
+use freerun::{Event, Rules, Scratch, State, Tuning, step};
+use freerun_files::{Level, Pilot};
+use serde_json::{Value, json};
+
+use crate::failure::{Failure, Outcome};
+use crate::output::Output;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Ticks per second
+    #[arg(long, value_name = "HZ", default_value_t = 60, value_parser = clap::value_parser!(u32).range(20..=240))]
+    tick_rate: u32,
+}
+
+/// One line of the timeline.
+struct Entry {
+    time: f32,
+    state: State,
+    intent: &'static str,
+    what: String,
+}
+
+#[derive(Default)]
+struct Story {
+    timeline: Vec<Entry>,
+    /// The moves used, in the order of their first use.
+    moves: Vec<String>,
+    seconds: f32,
+    distance: f64,
+    top_speed: f32,
+    finished: bool,
+}
+
+pub fn run(args: Args, out: &mut Output) -> Outcome {
+    let rules = Rules::new(Tuning::default(), args.tick_rate)?;
+    let story = Story::play(&Level::course(), &rules);
+    if out.wants_json() {
+        out.json(&story.as_json())?;
+    } else {
+        story.print(out)?;
+    }
+    if !story.finished {
+        return Err(Failure::Input("the pilot did not reach the finish".into()));
+    }
+    Ok(())
+}
+
+impl Story {
+    fn play(level: &Level, rules: &Rules) -> Self {
+        let (mut state, mut scratch) = (level.spawn().state(rules), Scratch::default());
+        let (mut story, mut pilot) = (Self::default(), Pilot::new());
+        while !pilot.is_done() && story.seconds < Pilot::TIME_LIMIT {
+            let (input, from) = (pilot.input(&state, rules), state.position());
+            let events = step(&mut state, &input, &[], rules, level.world(), &mut scratch);
+            story.seconds = rules.seconds(state.tick() as u32);
+            story.distance += from.distance(state.position());
+            story.top_speed = story.top_speed.max(state.velocity().length());
+            for event in events {
+                story.note(event, &state, pilot.intent());
+            }
+        }
+        story.finished = pilot.is_done();
+        story
+    }
+
+    fn note(&mut self, event: &Event, state: &State, intent: &'static str) {
+        if let Event::Started { name, .. } | Event::TakeOff { reason: name, .. } = event
+            && *name != "air"
+            && !self.moves.contains(&name.to_string())
+        {
+            self.moves.push(name.to_string());
+        }
+        // A slide jump is both the start of a move and a take-off.
+        let is_new = |what: &String| {
+            self.timeline.last().is_none_or(|last| last.time < self.seconds || last.what != *what)
+        };
+        if let Some(what) = describe(event).map(|what| what.replace('_', " ")).filter(is_new) {
+            self.timeline.push(Entry { time: self.seconds, state: state.clone(), intent, what });
+        }
+    }
+
+    fn print(&self, out: &mut Output) -> Outcome {
+        writeln!(out, "One run around the built-in course, by stick, look and buttons alone.\n")?;
+        writeln!(
+            out,
+            "{:>7}  {:>8}  {:>8}  {:<36}  what happened",
+            "time", "height", "speed", "the pilot wants to"
+        )?;
+        let mut previous = "";
+        for entry in &self.timeline {
+            let intent = if entry.intent == previous { "" } else { entry.intent };
+            let (height, speed) = (entry.state.position().y.abs(), entry.state.velocity().length());
+            writeln!(
+                out,
+                "{:5.2} s  {height:6.1} m  {speed:4.1} m/s  {intent:<36}  {}",
+                entry.time, entry.what
+            )?;
+            previous = entry.intent;
+        }
+        writeln!(out)?;
+        out.row("run", format_args!("{:.0} m in {:.1} s", self.distance, self.seconds))?;
+        out.row("top speed", format_args!("{:.1} m/s", self.top_speed))?;
+        Ok(out.row("moves", self.moves.join(", ").replace('_', " "))?)
+    }
+
+    fn as_json(&self) -> Value {
+        let entry = |entry: &Entry| {
+            json!({
+                "tick": entry.state.tick(),
+                "time": entry.time,
+                "position": entry.state.position().to_array(),
+                "speed": entry.state.velocity().length(),
+                "mode": entry.state.mode().as_str(),
+                "intent": entry.intent,
+                "what": entry.what,
+            })
+        };
+        json!({
+            "finished": self.finished,
+            "seconds": self.seconds,
+            "distance": self.distance,
+            "top_speed": self.top_speed,
+            "moves": self.moves,
+            "timeline": Value::from_iter(self.timeline.iter().map(entry)),
+        })
+    }
+}
+
+/// An event in words, unless the lines around it already say as much.
+fn describe(event: &Event) -> Option<String> {
+    Some(match event {
+        Event::Started { name, .. } | Event::Ended { name, .. }
+            if *name == "walk" || *name == "air" =>
+        {
+            return None;
+        }
+        Event::Started { name, .. } => name.to_string(),
+        Event::Ended { name, reason, .. } => format!("{name} ends: {reason}"),
+        Event::Refused { name, reason, .. } => format!("{name} refused: {reason}"),
+        Event::TakeOff { reason, .. } => reason.to_string(),
+        Event::Landed { speed, .. } if *speed > 0.5 => format!("lands at {speed:.1} m/s"),
+        _ => return None,
+    })
+}

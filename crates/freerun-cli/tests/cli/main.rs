@@ -1,0 +1,5 @@
+//! Runs the `freerun` binary as a user does.
+
+mod demo;
+mod level;
+mod run;
