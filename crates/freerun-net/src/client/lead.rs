@@ -1,0 +1,140 @@
+//! The clock that the client predicts by: just far enough ahead for its inputs to come in time.
+//!
+//! The clock is the local time in ticks plus an offset. The server reports the first tick that each
+//! packet was in time for, which gives the least offset that this packet needed. The offset is steered
+//! to nearly the highest of those, plus a tick for each repeat that loss calls for. Since a report does
+//! not depend on the offset, steering cannot oscillate, and drift needs no handling of its own.
+
+use crate::wire::inputs::MAX_INPUTS;
+use crate::wire::snapshot::{Arrival, Report, STAMPS_PER_SECOND};
+use std::collections::VecDeque;
+
+/// How many reports are remembered.
+const WINDOW: usize = 96;
+/// The slowest few of them are taken for stalls, which no lead is kept for.
+const OUTLIERS: usize = 2;
+/// With fewer reports than this, the jitter is not yet known, so the lead has some seconds added.
+const SETTLED: usize = 24;
+const UNSETTLED_MARGIN: f64 = 0.05;
+/// How much faster or slower than real time the clock may run to correct a small error.
+const HASTE: f64 = 0.15;
+const SLACK: f64 = 0.05;
+/// Seconds of error beyond which the clock jumps ahead, or runs at half speed.
+const LARGE_ERROR: f64 = 0.1;
+
+#[derive(Debug)]
+pub(super) struct Lead {
+    rate: f64,
+    offset: Option<f64>,
+    /// The offsets needed by the slowest and the latest packet of each report.
+    needs: VecDeque<(f64, f64)>,
+    /// What the offset is steered to, and what the quickest packet needed.
+    target: f64,
+    least_need: f64,
+    /// These two are smoothed, in ticks.
+    round_trip: f64,
+    waiting: f64,
+}
+
+impl Lead {
+    pub fn new(tick_rate: u32) -> Self {
+        let needs = VecDeque::new();
+        Self {
+            rate: tick_rate.into(),
+            offset: None,
+            needs,
+            target: 0.0,
+            least_need: 0.0,
+            round_trip: 0.0,
+            waiting: 0.0,
+        }
+    }
+
+    /// The tick, with its fraction. None until the server has reported on a packet.
+    pub fn clock(&self, now: f64) -> Option<f64> {
+        Some(now * self.rate + self.offset?)
+    }
+
+    /// When the clock reached a tick.
+    pub fn time_of(&self, tick: u64) -> f64 {
+        (tick as f64 - self.offset.unwrap_or_default()) / self.rate
+    }
+
+    /// Rounds up, so that rounding never makes a packet seem slower than the last.
+    pub fn stamp(time: f64) -> u16 {
+        (time * STAMPS_PER_SECOND).ceil() as u64 as u16
+    }
+
+    pub fn round_trip(&self) -> f64 {
+        self.round_trip / self.rate
+    }
+
+    pub fn input_delay(&self) -> f64 {
+        self.waiting / self.rate
+    }
+
+    /// How many earlier inputs could still arrive in time.
+    pub fn repeats(&self) -> usize {
+        ((self.offset.unwrap_or_default() - self.least_need + 0.5) as usize).clamp(1, MAX_INPUTS)
+    }
+
+    pub fn hear(&mut self, now: f64, tick: u64, report: Report) {
+        let age = |arrival: Arrival| {
+            let stamps = f64::from(Self::stamp(now).wrapping_sub(arrival.stamp));
+            (stamps - ((now * STAMPS_PER_SECOND).ceil() - now * STAMPS_PER_SECOND))
+                / STAMPS_PER_SECOND
+                * self.rate
+        };
+        let need = |arrival: Arrival| arrival.tick as f64 - (now * self.rate - age(arrival));
+        let needs = (need(report.slowest), need(report.latest));
+        // On average a packet comes half a tick before the step that first could use it.
+        let round_trip = age(report.latest) - (tick - report.latest.tick) as f64 - 0.5;
+        let share = 1.0 / (self.needs.len() + 1).min(16) as f64;
+        self.round_trip += (round_trip.clamp(0.0, 2.0 * self.rate) - self.round_trip) * share;
+        self.remember(needs, f64::from(report.loss) / 255.0);
+        let offset = *self.offset.get_or_insert(self.target);
+        self.waiting += ((offset - needs.1 + 0.5).max(0.0) - self.waiting) * share;
+    }
+
+    /// Starts afresh if the server is already past the clock, as it is after the client has stood still.
+    pub fn keep_ahead_of(&mut self, now: f64, tick: u64) {
+        if self.clock(now).is_some_and(|clock| clock < tick as f64) {
+            let need = tick as f64 + self.round_trip + 1.0 - now * self.rate;
+            self.needs.clear();
+            self.remember((need, need), 0.0);
+            self.offset = Some(self.target);
+        }
+    }
+
+    /// Steers the clock, which never passes `limit`.
+    pub fn steer(&mut self, now: f64, elapsed: f64, limit: u64) {
+        let Some(offset) = &mut self.offset else { return };
+        let (error, ticks, large) =
+            (self.target - *offset, elapsed * self.rate, LARGE_ERROR * self.rate);
+        let slack = if error < -2.0 * large { 0.5 } else { SLACK };
+        *offset += if error > large { error } else { error.clamp(-slack * ticks, HASTE * ticks) };
+        *offset = offset.min(limit as f64 - now * self.rate);
+    }
+
+    fn remember(&mut self, needs: (f64, f64), loss: f64) {
+        if self.needs.len() == WINDOW {
+            self.needs.pop_front();
+        }
+        self.needs.push_back(needs);
+        let mut highest = [f64::MIN; OUTLIERS + 1];
+        self.least_need = f64::MAX;
+        for &(mut slowest, latest) in &self.needs {
+            self.least_need = self.least_need.min(latest);
+            for high in &mut highest {
+                (*high, slowest) = (high.max(slowest), high.min(slowest));
+            }
+        }
+        let repeats = 1 + [0.004, 0.1, 0.2].iter().filter(|&&step| loss > step).count();
+        let high = if self.needs.len() < SETTLED {
+            highest[0] + (UNSETTLED_MARGIN * self.rate).ceil()
+        } else {
+            highest[OUTLIERS]
+        };
+        self.target = high + repeats as f64;
+    }
+}

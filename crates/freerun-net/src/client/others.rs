@@ -1,0 +1,173 @@
+//! The other players, as snapshots have told of them.
+
+use super::playout::Playout;
+use crate::track::{MEMORY, Track};
+use crate::wire::bits::{BitReader, from_bytes};
+use crate::wire::record::Record;
+use crate::wire::snapshot::{self, Entry, Word};
+use crate::{ClientEvent, PlayerId, Sight};
+use freerun::{Appearance, Capsule, Event, Game, Geometry, Rules};
+
+/// The most events that wait for their time to be shown.
+const MAX_WAITING: usize = 4096;
+
+#[derive(Debug)]
+pub(super) struct Others<G: Game> {
+    own: PlayerId,
+    /// By the server's slot. The player's own is its ghost.
+    remotes: Vec<Option<Remote>>,
+    pub glossary: Vec<Event<G>>,
+    waiting: Vec<(f64, PlayerId, Word)>,
+    pub playout: Playout,
+}
+
+#[derive(Debug)]
+struct Remote {
+    id: PlayerId,
+    track: Track,
+    /// The usual ticks between its records.
+    gap: f64,
+    /// A player who is sent too seldom for the common delay is shown later still. This eases from
+    /// `lag` at the time `lag_at` towards `wanted_lag`.
+    lag: f64,
+    lag_at: f64,
+    wanted_lag: f64,
+}
+
+impl Remote {
+    fn new(id: PlayerId) -> Self {
+        Self { id, track: Track::default(), gap: 0.0, lag: 0.0, lag_at: 0.0, wanted_lag: 0.0 }
+    }
+
+    fn lag(&self, time: f64) -> f64 {
+        let most = 0.3 * (time - self.lag_at).max(0.0);
+        self.lag + (self.wanted_lag - self.lag).clamp(-most, most)
+    }
+
+    /// Returns the ticks since its last record.
+    fn push(&mut self, record: Record, playout: &Playout, memory: u32) -> u64 {
+        let gap = self.track.newest().map_or(0, |newest| record.tick - newest.tick);
+        self.track.push(record, memory);
+        // One long gap is a blackout, and says little about the next.
+        self.gap += ((gap as f64).min(2.0 * self.gap + playout.covered_gap()) - self.gap) * 0.25;
+        (self.lag, self.lag_at) = (self.lag(playout.time()), playout.time());
+        self.wanted_lag = (1.25 * self.gap - 2.0 * playout.covered_gap()).max(0.0);
+        gap
+    }
+}
+
+impl<G: Game> Others<G> {
+    pub fn new(own: PlayerId, glossary: Vec<Event<G>>, playout: Playout) -> Self {
+        Self { own, remotes: Vec::new(), glossary, waiting: Vec::new(), playout }
+    }
+
+    /// Takes the entries of the newest snapshot so far, and returns the longest gap that they end.
+    pub fn read(
+        &mut self,
+        reader: &mut BitReader,
+        tick: u64,
+        rules: &Rules<G>,
+        out: &mut Vec<ClientEvent<G>>,
+    ) -> Option<u64> {
+        let baseline = |slot: usize, tick| self.remotes.get(slot)?.as_ref()?.track.find(tick);
+        let mut longest_gap = 0;
+        for (slot, entry) in snapshot::read_entries(reader, tick, rules.tick_rate(), baseline)? {
+            let Entry::Seen { introduced, record, events } = entry else {
+                self.replace(slot, None, out);
+                continue;
+            };
+            if introduced.is_some() {
+                self.replace(slot, introduced, out);
+            }
+            let Some(remote) = &mut self.remotes[slot] else { continue };
+            let heard = remote.track.newest().map_or(0, |newest| newest.tick);
+            if heard >= tick {
+                continue;
+            }
+            longest_gap = longest_gap.max(remote.push(record, &self.playout, rules.ticks(MEMORY)));
+            if remote.id != self.own && self.waiting.len() < MAX_WAITING {
+                let news = events.into_iter().filter(|&(at, _)| at > heard);
+                self.waiting
+                    .extend(news.map(|(at, word)| (at as f64 + remote.lag, remote.id, word)));
+            }
+        }
+        Some(longest_gap)
+    }
+
+    /// Gives the events whose time has come. One that the glossary still lacks waits for it.
+    pub fn release_events(&mut self, out: &mut Vec<ClientEvent<G>>) {
+        let (time, glossary) = (self.playout.time(), &self.glossary);
+        let ready = |(at, _, word): &mut (f64, PlayerId, Word)| {
+            *at <= time && !matches!(word, Word::Listed(number) if *number >= glossary.len())
+        };
+        for (_, player, word) in self.waiting.extract_if(.., ready) {
+            let event = match word {
+                Word::Listed(number) => Some(glossary[number].clone()),
+                Word::Spelt(bytes) => from_bytes(&bytes),
+            };
+            out.extend(event.map(|event| ClientEvent::Other(player, event)));
+        }
+    }
+
+    pub fn appearances(
+        &self,
+        sight: Sight,
+        rules: &Rules<G>,
+        geometry: &dyn Geometry,
+    ) -> impl Iterator<Item = (PlayerId, Appearance<G>)> {
+        self.others().filter_map(move |remote| {
+            let sight = Sight { others: sight.others - remote.lag(sight.others), ..sight };
+            Some((remote.id, remote.track.appearance(sight, rules, geometry)?))
+        })
+    }
+
+    pub fn ghost(
+        &self,
+        sight: Sight,
+        rules: &Rules<G>,
+        geometry: &dyn Geometry,
+    ) -> Option<Appearance<G>> {
+        self.remotes
+            .iter()
+            .flatten()
+            .find(|remote| remote.id == self.own)?
+            .track
+            .appearance(sight, rules, geometry)
+    }
+
+    /// The best guess at where everyone is at a tick, to collide with.
+    pub fn capsules(
+        &self,
+        tick: u64,
+        rules: &Rules<G>,
+        geometry: &dyn Geometry,
+    ) -> impl Iterator<Item = Capsule> {
+        let sight = Sight { others: tick as f64, own: tick as f64 };
+        self.others()
+            .filter_map(move |remote| remote.track.capsule(remote.id, sight, rules, geometry))
+    }
+
+    fn others(&self) -> impl Iterator<Item = &Remote> {
+        self.remotes.iter().flatten().filter(|remote| remote.id != self.own)
+    }
+
+    /// Gives a slot to a player, or to nobody.
+    fn replace(&mut self, slot: usize, player: Option<PlayerId>, out: &mut Vec<ClientEvent<G>>) {
+        if self.remotes.len() <= slot {
+            self.remotes.resize_with(slot + 1, || None);
+        }
+        if self.remotes[slot].as_ref().map(|remote| remote.id) == player {
+            return;
+        }
+        // One who has joined again may be in a new slot before the old one is known to be free.
+        for (index, remote) in self.remotes.iter_mut().enumerate() {
+            if let Some(gone) = remote.take_if(|remote| index == slot || Some(remote.id) == player)
+            {
+                self.waiting.retain(|&(_, player, _)| player != gone.id);
+                out.extend((gone.id != self.own).then_some(ClientEvent::Vanished(gone.id)));
+            }
+        }
+        self.remotes[slot] = player.map(Remote::new);
+        out.extend(player.filter(|&player| player != self.own).map(ClientEvent::Appeared));
+    }
+}

@@ -1,0 +1,198 @@
+//! Joining and leaving.
+
+use super::{Connection, Player, Server, ServerEvent};
+use crate::wire::bits::to_bytes;
+use crate::wire::channel::{Channel, Kind, Packet};
+use crate::wire::{Hello, Notice, Welcome};
+use crate::{Disconnect, Error, MAX_PLAYERS, PlayerId};
+use freerun::{Game, Loadout, State};
+use std::collections::{HashSet, VecDeque};
+
+/// How many ended sessions are remembered.
+const MAX_ENDED: usize = 256;
+/// The most packets that wait to go to those who have no connection.
+const MAX_WAITING: usize = 8 * MAX_PLAYERS;
+/// A session cannot be replaced within this many seconds of its start.
+const REJOIN_DELAY: f32 = 0.5;
+/// The most characters in the reason for a kick.
+const MAX_REASON: usize = 200;
+
+/// Deals with those who have no connection, at a bounded cost.
+#[derive(Debug, Default)]
+pub(super) struct Door {
+    /// Each of them is heard once a tick.
+    heard: HashSet<PlayerId>,
+    /// A late packet of these must not start them again.
+    ended: VecDeque<(PlayerId, u16, Disconnect)>,
+    packets: Vec<(PlayerId, Vec<u8>)>,
+}
+
+impl Door {
+    pub fn next_tick(&mut self) {
+        self.heard.clear();
+    }
+
+    pub fn take_packets(&mut self) -> Vec<(PlayerId, Vec<u8>)> {
+        std::mem::take(&mut self.packets)
+    }
+
+    fn send(&mut self, player: PlayerId, packet: Vec<u8>) {
+        if self.packets.len() < MAX_WAITING {
+            self.packets.push((player, packet));
+        }
+    }
+
+    fn end(&mut self, player: PlayerId, session: u16, reason: &Disconnect) {
+        if self.ended.len() == MAX_ENDED {
+            self.ended.pop_front();
+        }
+        // A repeated goodbye must fit the smallest packet.
+        let brief = match reason {
+            Disconnect::Kicked(text) => {
+                Disconnect::Kicked(text[..text.floor_char_boundary(100)].into())
+            }
+            other => other.clone(),
+        };
+        self.ended.push_back((player, session, brief));
+    }
+
+    /// If the session has ended, says so again.
+    fn turn_away(&mut self, player: PlayerId, session: u16) -> bool {
+        let ended = self.ended.iter().find(|ended| (ended.0, ended.1) == (player, session));
+        let bye = ended.map(|(.., reason)| Packet::lone(session, Kind::Bye, &to_bytes(reason)));
+        bye.map(|bye| self.send(player, bye)).is_some()
+    }
+}
+
+impl<G: Game> Server<G> {
+    /// Adds a character that has no client: a host's own, or one that the game controls.
+    ///
+    /// Give it input with [`Server::drive`].
+    pub fn add_local(&mut self, player: PlayerId, state: State<G>) -> Result<(), Error> {
+        state.validate()?;
+        if self.slots.contains_key(&player) {
+            return Err(Error::invalid(&format!("player {player}"), "is already there"));
+        }
+        self.occupy(player).ok_or_else(|| {
+            Error::invalid(&format!("player {player}"), "does not fit: the server is full")
+        })?;
+        self.spawn(player, state)
+    }
+
+    /// Removes a player whose transport has closed, or a local one.
+    pub fn remove(&mut self, player: PlayerId) {
+        self.dismiss(player, Disconnect::Left);
+    }
+
+    /// Sends a player away, with a reason of up to 200 characters that its client can show.
+    pub fn kick(&mut self, player: PlayerId, reason: &str) {
+        self.dismiss(player, Disconnect::Kicked(reason.chars().take(MAX_REASON).collect()));
+    }
+
+    /// Sends every player away. Send the [packets](Server::packets) once more, so that they learn why.
+    pub fn shut_down(&mut self) {
+        for player in self.ids.clone().into_iter().flatten() {
+            self.dismiss(player, Disconnect::ShutDown);
+        }
+    }
+
+    pub(crate) fn dismiss(&mut self, player: PlayerId, reason: Disconnect) {
+        let Some(slot) = self.slots.remove(&player) else { return };
+        (self.ids[slot], self.players[slot]) = (None, None);
+        if let Some(Connection { mut channel, .. }) = self.connections[slot].take() {
+            channel.send_bye(&to_bytes(&reason));
+            self.door.end(player, channel.session(), &reason);
+            channel.take_packets().for_each(|packet| self.door.send(player, packet));
+        }
+        self.connections
+            .iter_mut()
+            .flatten()
+            .for_each(|other| other.audience.vacate(slot, self.tick));
+        self.events.push(ServerEvent::Left { player, reason });
+    }
+
+    /// Answers a packet that belongs to no connection.
+    pub(super) fn answer_stranger(&mut self, player: PlayerId, packet: Packet) {
+        let door = &mut self.door;
+        if door.heard.len() >= 2 * MAX_PLAYERS
+            || !door.heard.insert(player)
+            || door.turn_away(player, packet.session)
+        {
+            return;
+        }
+        let Some((Kind::Hello, hello)) = packet.frames().next() else { return };
+        if let Some(&slot) = self.slots.get(&player) {
+            let earliest =
+                |old: &Connection<G>| old.joined_at + u64::from(self.rules().ticks(REJOIN_DELAY));
+            if self.connections[slot].as_ref().is_none_or(|old| self.tick < earliest(old)) {
+                return;
+            }
+        }
+        if let Err(reason) =
+            self.identity.admit(hello).and_then(|hello| self.admit(player, packet.session, hello))
+        {
+            self.door.end(player, packet.session, &reason);
+            self.door.turn_away(player, packet.session);
+            self.events.push(ServerEvent::Refused { player, reason });
+        }
+    }
+
+    fn admit(&mut self, player: PlayerId, session: u16, hello: Hello) -> Result<(), Disconnect> {
+        self.dismiss(player, Disconnect::Rejoined);
+        let slot = self.occupy(player).ok_or(Disconnect::Full)?;
+        let mut connection =
+            Connection::new(Channel::new(session, self.config.packet_size), self.tick);
+        connection.audience.set_hidden(slot, !hello.ghost);
+        connection.notify(&Notice::Welcome(Welcome {
+            player,
+            tick_rate: self.rules().tick_rate(),
+            snapshot_interval: self.interval,
+            tunings: self
+                .rules
+                .entries()
+                .iter()
+                .map(|(tick, rules)| (*tick, rules.tuning().clone()))
+                .collect(),
+            glossary: self.gossip.glossary().to_vec(),
+        }));
+        self.connections[slot] = Some(connection);
+
+        let loadout: Loadout =
+            hello.loadout.abilities().filter(|&wish| self.config.loadout.allows(wish)).collect();
+        if let Some((position, facing)) = self.next_spawn() {
+            self.place(
+                player,
+                slot,
+                State::new(position, self.rules()).with_facing(facing).with_loadout(loadout),
+            );
+        }
+        self.events.push(ServerEvent::Joined { player, loadout });
+        Ok(())
+    }
+
+    pub(super) fn place(&mut self, player: PlayerId, slot: usize, state: State<G>) {
+        let state = state.with_tick(self.tick).with_key(player.key());
+        match &mut self.players[slot] {
+            Some(existing) => existing.respawn(state),
+            vacant => *vacant = Some(Player::new(player, state)),
+        }
+        if let Some(connection) = &mut self.connections[slot] {
+            connection.agreement.break_at(self.tick + 1);
+        }
+    }
+
+    fn occupy(&mut self, player: PlayerId) -> Option<usize> {
+        if self.slots.len() >= self.config.max_players {
+            return None;
+        }
+        let slot = self.ids.iter().position(Option::is_none).unwrap_or_else(|| {
+            self.ids.push(None);
+            self.connections.push(None);
+            self.players.push(None);
+            self.ids.len() - 1
+        });
+        self.ids[slot] = Some(player);
+        self.slots.insert(player, slot);
+        Some(slot)
+    }
+}

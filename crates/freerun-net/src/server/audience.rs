@@ -1,0 +1,183 @@
+//! What one client knows of the other players, and which of them its next snapshot holds.
+//!
+//! The nearest [`NEAR_COUNT`] come first whenever a tenth of a second has passed since they were sent.
+//! The room that is left goes by time since last sent, weighted by nearness.
+
+use super::{Player, gossip::Gossip};
+use crate::track::MEMORY;
+use crate::wire::bits::BitWriter;
+use crate::wire::inputs::{Ack, EARLIER_ACKS};
+use crate::wire::snapshot::{self, Baseline};
+use freerun::{DVec3, Game, Rules};
+use std::collections::VecDeque;
+
+const NEAR_COUNT: usize = 64;
+/// The longest that a near player goes without being sent, in seconds.
+pub(crate) const NEAR_PERIOD: f32 = 0.1;
+/// The distance at which a player's weight has halved, in metres.
+const HALF_WEIGHT_DISTANCE: f32 = 30.0;
+/// Fewer bytes than an entry can be expected to take, to bound how many are sorted.
+const SMALL_ENTRY: usize = 6;
+
+/// What every snapshot of one tick is made from.
+pub(super) struct Scene<'a, G: Game> {
+    pub tick: u64,
+    pub interval: u32,
+    pub budget: usize,
+    pub rules: &'a Rules<G>,
+    pub players: &'a [Option<Player<G>>],
+    /// By slot, and packed together since every snapshot reads them all.
+    pub positions: &'a [Option<DVec3>],
+    pub gossip: &'a Gossip<G>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum Presence {
+    #[default]
+    Unknown,
+    Shown,
+    /// The client has yet to acknowledge that it is gone.
+    Leaving,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Known {
+    presence: Presence,
+    hidden: bool,
+    /// The tick at which the presence last changed. Earlier snapshots no longer count.
+    since: u64,
+    sent: u64,
+    /// The tick of the newest record that the client is known to have, or 0.
+    acknowledged: u64,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Audience {
+    /// By slot.
+    known: Vec<Known>,
+    /// The slots in each snapshot that may yet be acknowledged.
+    unacknowledged: VecDeque<(u64, Vec<u16>)>,
+    /// Slots under a key that sorts the first to be sent lowest.
+    queue: Vec<(u32, u16)>,
+}
+
+impl Audience {
+    pub fn is_hidden(&self, slot: usize) -> bool {
+        self.known.get(slot).is_some_and(|known| known.hidden)
+    }
+
+    pub fn set_hidden(&mut self, slot: usize, hidden: bool) {
+        if self.known.len() <= slot {
+            self.known.resize(slot + 1, Known::default());
+        }
+        self.known[slot].hidden = hidden;
+    }
+
+    /// Forgets whoever had a slot, since the next to have it is somebody else.
+    pub fn vacate(&mut self, slot: usize, tick: u64) {
+        if let Some(known) = self.known.get_mut(slot) {
+            let presence = if known.presence == Presence::Unknown {
+                Presence::Unknown
+            } else {
+                Presence::Leaving
+            };
+            *known = Known { presence, since: tick + 1, ..Known::default() };
+        }
+    }
+
+    pub fn acknowledge(&mut self, ack: Ack, interval: u32) {
+        let arrived = u32::from(ack.earlier) << 1 | 1;
+        while let Some((tick, slots)) =
+            self.unacknowledged.pop_front_if(|(tick, _)| *tick <= ack.tick)
+        {
+            let back = (ack.tick - tick) / u64::from(interval);
+            if back <= EARLIER_ACKS.into() && arrived >> back & 1 == 1 {
+                slots.into_iter().for_each(|slot| self.known[usize::from(slot)].acknowledge(tick));
+            }
+        }
+    }
+
+    /// Writes entries until the budget is spent. One is always written, however large.
+    pub fn write<G: Game>(&mut self, writer: &mut BitWriter, viewpoint: DVec3, scene: &Scene<G>) {
+        self.rank(viewpoint, scene);
+        let mut slots = Vec::with_capacity(self.queue.len());
+        for &(_, slot) in &self.queue {
+            let (mark, known) = (writer.mark(), &mut self.known[usize::from(slot)]);
+            known.write(writer, slot.into(), scene);
+            if writer.len() > scene.budget && !slots.is_empty() {
+                writer.rewind(mark);
+                break;
+            }
+            known.sent = scene.tick;
+            slots.push(slot);
+        }
+        let oldest = scene.tick.saturating_sub(scene.rules.ticks(2.0 * MEMORY).into());
+        self.unacknowledged.pop_front_if(|(tick, _)| *tick < oldest);
+        self.unacknowledged.push_back((scene.tick, slots));
+    }
+
+    fn rank<G: Game>(&mut self, viewpoint: DVec3, scene: &Scene<G>) {
+        self.known.resize(self.known.len().max(scene.positions.len()), Known::default());
+        self.queue.clear();
+        for (slot, (known, position)) in (0..).zip(self.known.iter_mut().zip(scene.positions)) {
+            let position = position.filter(|_| !known.hidden);
+            known.set_shown(position.is_some(), scene.tick);
+            if known.presence != Presence::Unknown {
+                // The bits of floats that are not negative sort as the floats do.
+                let distance = position.map_or(0.0, |position| viewpoint.to(position).length());
+                self.queue.push((distance.to_bits(), slot));
+            }
+        }
+        keep_lowest_first(&mut self.queue, NEAR_COUNT);
+        let due = (scene.rules.ticks(NEAR_PERIOD) / scene.interval).max(1) * scene.interval;
+        for (rank, (key, slot)) in self.queue.iter_mut().enumerate() {
+            let waited = (scene.tick - self.known[usize::from(*slot)].sent).min(1 << 16) as f32;
+            let urgency = if rank < NEAR_COUNT && waited >= due as f32 { 1e6 } else { 1.0 };
+            let remoteness =
+                HALF_WEIGHT_DISTANCE + f32::from_bits(*key).min(10.0 * HALF_WEIGHT_DISTANCE);
+            *key = (remoteness / (waited * urgency)).to_bits();
+        }
+        let most = scene.budget / SMALL_ENTRY + 1;
+        keep_lowest_first(&mut self.queue, most);
+        self.queue.truncate(most);
+        self.queue.sort_unstable();
+    }
+}
+
+fn keep_lowest_first(queue: &mut [(u32, u16)], count: usize) {
+    if queue.len() > count {
+        queue.select_nth_unstable_by_key(count, |&(key, _)| key);
+    }
+}
+
+impl Known {
+    fn set_shown(&mut self, shown: bool, tick: u64) {
+        if shown != (self.presence == Presence::Shown) {
+            let presence = if shown { Presence::Shown } else { Presence::Leaving };
+            *self = Self { presence, hidden: self.hidden, since: tick, ..Self::default() };
+        }
+    }
+
+    fn acknowledge(&mut self, tick: u64) {
+        match self.presence {
+            Presence::Shown if tick >= self.since => self.acknowledged = tick,
+            Presence::Leaving if tick >= self.since => self.presence = Presence::Unknown,
+            _ => {}
+        }
+    }
+
+    fn write<G: Game>(&self, writer: &mut BitWriter, slot: usize, scene: &Scene<G>) {
+        let player = scene.players[slot].as_ref().filter(|_| self.presence == Presence::Shown);
+        let Some((player, record)) =
+            player.and_then(|player| Some((player, player.track.newest()?)))
+        else {
+            return snapshot::write_gone(writer, slot);
+        };
+        let oldest = scene.tick.saturating_sub(scene.rules.ticks(MEMORY).into());
+        let baseline =
+            player.track.index(self.acknowledged).filter(|baseline| baseline.tick >= oldest);
+        let baseline = baseline.map_or(Baseline::None(player.id()), Baseline::Acknowledged);
+        let events = scene.gossip.since(slot, self.acknowledged.max(self.since).max(oldest));
+        snapshot::write_seen(writer, slot, (record, baseline), events, scene.rules.tick_rate());
+    }
+}

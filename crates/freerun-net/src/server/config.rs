@@ -1,0 +1,115 @@
+//! A server's settings.
+
+use crate::common::{DEFAULT_PACKET_SIZE, DEFAULT_TIMEOUT, check_connection};
+use crate::{Error, MAX_PLAYERS};
+use freerun::{DVec3, Effect, Loadout, Vec3};
+use std::time::Duration;
+
+/// How a [`Server`](crate::Server) runs. [`Server::new`](crate::Server::new) checks it.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct ServerConfig {
+    pub(super) level: u64,
+    pub(super) spawns: Vec<(DVec3, Vec3)>,
+    pub(super) bounds: Option<(DVec3, DVec3)>,
+    pub(super) loadout: Loadout,
+    pub(super) max_players: usize,
+    pub(super) snapshot_rate: u32,
+    pub(super) bandwidth: usize,
+    pub(super) packet_size: usize,
+    pub(super) timeout: Duration,
+    pub(super) max_rewind: Duration,
+    pub(super) first_tick: u64,
+}
+
+impl ServerConfig {
+    /// The defaults, for the level that `level` identifies. A client that gives another number is refused.
+    pub fn new(level: u64) -> Self {
+        Self {
+            level,
+            spawns: Vec::new(),
+            bounds: None,
+            loadout: Loadout::ALL,
+            max_players: MAX_PLAYERS,
+            snapshot_rate: 30,
+            bandwidth: 15_000,
+            packet_size: DEFAULT_PACKET_SIZE,
+            timeout: DEFAULT_TIMEOUT,
+            max_rewind: Duration::from_millis(600),
+            first_tick: 0,
+        }
+    }
+
+    /// Adds a place where players start. They take these in turn.
+    ///
+    /// With none, a player who has joined waits for [`Server::spawn`](crate::Server::spawn).
+    pub fn with_spawn(mut self, position: impl Into<DVec3>, facing: impl Into<Vec3>) -> Self {
+        self.spawns.push((position.into(), facing.into()));
+        self
+    }
+
+    /// Sends whoever leaves this box back to a spawn.
+    pub fn with_bounds(self, min: impl Into<DVec3>, max: impl Into<DVec3>) -> Self {
+        Self { bounds: Some((min.into(), max.into())), ..self }
+    }
+
+    /// Sets the abilities that a client is given if it asks for them. By default, all.
+    pub fn with_loadout(self, loadout: Loadout) -> Self {
+        Self { loadout, ..self }
+    }
+
+    /// Sets the most players. By default, [`MAX_PLAYERS`].
+    pub fn with_max_players(self, max_players: usize) -> Self {
+        Self { max_players, ..self }
+    }
+
+    /// Sets the snapshots per second, which is rounded to one in a whole number of ticks. By default, 30.
+    pub fn with_snapshot_rate(self, snapshot_rate: u32) -> Self {
+        Self { snapshot_rate, ..self }
+    }
+
+    /// Sets the bytes per second, on the wire, that each client's snapshots may take. By default, 15,000.
+    pub fn with_bandwidth(self, bandwidth: usize) -> Self {
+        Self { bandwidth, ..self }
+    }
+
+    /// Sets the most bytes in a packet, at least 128. The default is under 1,200 once encrypted.
+    pub fn with_packet_size(self, packet_size: usize) -> Self {
+        Self { packet_size, ..self }
+    }
+
+    /// Sets how long a client may be silent. By default, 10 s.
+    pub fn with_timeout(self, timeout: Duration) -> Self {
+        Self { timeout, ..self }
+    }
+
+    /// Sets how far back a shot may be judged, at most 1 s. By default, 0.6 s.
+    pub fn with_max_rewind(self, max_rewind: Duration) -> Self {
+        Self { max_rewind, ..self }
+    }
+
+    /// Sets the tick to start from, for a game whose world is already running. By default, 0.
+    pub fn with_first_tick(self, first_tick: u64) -> Self {
+        Self { first_tick, ..self }
+    }
+
+    pub(super) fn validate(&self) -> Result<(), Error> {
+        check_connection(self.packet_size, self.timeout)?;
+        Error::check_range("max_players", self.max_players, 1..=MAX_PLAYERS)?;
+        Error::check_range("snapshot_rate", self.snapshot_rate, 5..=1000)?;
+        Error::check_range("bandwidth", self.bandwidth, 1000..=10_000_000)?;
+        Error::check_range("max_rewind", self.max_rewind, Duration::ZERO..=Duration::from_secs(1))?;
+        Error::check_range("first_tick", self.first_tick, 0..=crate::wire::MAX_TICK / 2)?;
+        for &(position, facing) in &self.spawns {
+            Effect::teleport_facing(position, facing).validate()?;
+            if !self.contains(position) {
+                return Err(Error::invalid("a spawn", "must be within the bounds"));
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn contains(&self, position: DVec3) -> bool {
+        self.bounds.is_none_or(|(min, max)| position.max(min).min(max) == position)
+    }
+}

@@ -1,0 +1,134 @@
+//! A modified client gains nothing.
+
+use super::*;
+use crate::wire::inputs::{Inputs, MAX_INPUTS};
+use crate::{Disconnect, ServerEvent};
+use freerun::{Ability, Button, Event};
+
+impl Trial {
+    /// Sends inputs, the last of which is for the tick this far past the server's.
+    fn send_inputs(&mut self, ahead: i64, inputs: &[Input]) {
+        let tick = self.net.server().tick().saturating_add_signed(ahead);
+        self.send(
+            Kind::Inputs,
+            &Inputs { tick, inputs: inputs.to_vec(), ..Inputs::default() }.encode(),
+        );
+    }
+
+    /// How far the rogue gets in two seconds, sending whatever it likes before each tick.
+    fn distance(mut send: impl FnMut(&mut Self)) -> f64 {
+        let mut trial = Self::new(Loadout::ALL);
+        let start = trial.rogue_state().position();
+        for _ in 0..120 {
+            send(&mut trial);
+            trial.step();
+        }
+        trial.assert_undisturbed();
+        trial.rogue_state().position().distance(start)
+    }
+}
+
+#[test]
+fn extra_inputs_and_oversized_sticks_are_no_faster() {
+    let fair = Trial::distance(|trial| trial.send_inputs(1, &[forward()]));
+    assert!((11.5..12.0).contains(&fair), "{fair}");
+    let flood = |trial: &mut Trial| {
+        (0..30).for_each(|packet| trial.send_inputs(1 + packet * 20, &[forward(); MAX_INPUTS]))
+    };
+    assert_eq!(Trial::distance(flood), fair);
+    for stick in [[0, 127], [127, 127], [-128, -128]] {
+        let mut input = forward();
+        input.raw.stick = stick;
+        assert!(Trial::distance(|trial| trial.send_inputs(1, &[input])) <= fair + 1e-3);
+    }
+}
+
+#[test]
+fn past_and_far_future_ticks_are_ignored() {
+    assert_eq!(Trial::distance(|trial| trial.send_inputs(0, &[forward(); MAX_INPUTS])), 0.0);
+    assert_eq!(Trial::distance(|trial| trial.send_inputs(91, &[forward(); MAX_INPUTS])), 0.0);
+    assert_eq!(Trial::distance(|trial| trial.send_inputs(1, &[forward(); MAX_INPUTS + 1])), 0.0);
+}
+
+#[test]
+fn an_input_cannot_be_taken_back() {
+    let second_thoughts = |trial: &mut Trial| {
+        trial.send_inputs(3, &[Input::default(); 3]);
+        trial.send_inputs(1, &[forward()]);
+    };
+    assert_eq!(Trial::distance(second_thoughts), 0.0);
+}
+
+#[test]
+fn abilities_keep_to_the_loadout_and_their_charges() {
+    // Three charges, none of which comes back within 3 s.
+    for (loadout, expected) in [(Loadout::NONE.with(Ability::Stim), 0), (Loadout::ALL, 3)] {
+        let (mut trial, mut blinks) = (Trial::new(loadout), 0);
+        for tick in 0..170 {
+            let mut input = forward().with_button(Button::Blink, tick % 2 == 1);
+            input.raw.buttons |= 0xff00;
+            trial.send_inputs(1, &[input]);
+            trial.step();
+            let events = trial.net.server().player(ROGUE).unwrap().events();
+            blinks += events
+                .iter()
+                .filter(|event| matches!(event, Event::Started { name, .. } if *name == "blink"))
+                .count();
+        }
+        assert_eq!(blinks, expected);
+    }
+}
+
+#[test]
+fn a_flood_of_messages_is_cut_to_a_megabyte_a_second() {
+    let mut trial = Trial::new(Loadout::ALL);
+    let mut received = 0;
+    for _ in 0..60 {
+        (0..500).for_each(|_| trial.send(Kind::Message, &[0; 1000]));
+        trial.step();
+        received += trial
+            .net
+            .server_mut()
+            .events()
+            .filter(|event| matches!(event, ServerEvent::Message { .. }))
+            .count();
+    }
+    assert!((1000..=1250).contains(&received), "{received}");
+    trial.assert_undisturbed();
+}
+
+#[test]
+fn messages_that_the_game_leaves_unread_drop_their_sender_alone() {
+    let mut trial = Trial::new(Loadout::ALL);
+    for _ in 0..300 {
+        (0..20).for_each(|_| trial.send(Kind::Message, &[0; 1000]));
+        trial.step();
+    }
+    let events: Vec<ServerEvent> = trial.net.server_mut().events().collect();
+    assert!(events.len() < 4200, "{}", events.len());
+    assert_eq!(
+        events.last(),
+        Some(&ServerEvent::Left { player: ROGUE, reason: Disconnect::Overflow })
+    );
+    trial.assert_undisturbed();
+}
+
+#[test]
+fn a_flood_of_hellos_is_heard_once_a_tick() {
+    let mut trial = Trial::new(Loadout::ALL);
+    trial.net.server_mut().events().for_each(drop);
+    for _ in 0..60 {
+        (0..200).for_each(|_| trial.join());
+        trial.step();
+    }
+    assert_eq!(
+        trial
+            .net
+            .server_mut()
+            .events()
+            .filter(|event| matches!(event, ServerEvent::Joined { .. }))
+            .count(),
+        2
+    );
+    trial.assert_undisturbed();
+}

@@ -1,0 +1,95 @@
+//! Real UDP, encrypted and authenticated by netcode. No datagram is larger than 1,200 bytes.
+//!
+//! ```no_run
+//! use freerun::{Rules, Tuning, World};
+//! use freerun_net::udp::{Access, Metronome, ServerSocket};
+//! use freerun_net::{Server, ServerConfig};
+//!
+//! # let world = World::new();
+//! let rules: Rules = Rules::new(Tuning::default(), 60)?;
+//! let config = ServerConfig::new(world.fingerprint()).with_spawn([0.0, 0.0, 0.0], [0.0, 0.0, -1.0]);
+//! let mut server = Server::new(rules, config)?;
+//! let mut socket = ServerSocket::bind("127.0.0.1:7777", Access::Loopback)?;
+//! let mut metronome = Metronome::new(60);
+//! loop {
+//!     metronome.wait_with(|| socket.receive(&mut server));
+//!     server.step(&world);
+//!     server.events().for_each(|event| println!("{event:?}"));
+//!     socket.send(&mut server);
+//! }
+//! # Ok::<(), freerun_net::Error>(())
+//! ```
+
+mod bots;
+mod client;
+mod metronome;
+mod server;
+mod token;
+
+pub use bots::Bots;
+pub use client::ClientSocket;
+pub use metronome::Metronome;
+pub use server::{Access, ServerSocket};
+pub use token::{Key, Token};
+
+use crate::Error;
+use std::fmt::Display;
+use std::io;
+use std::net::{SocketAddr, ToSocketAddrs, UdpSocket};
+use std::time::{Duration, SystemTime};
+
+/// The same in every release, so that a mismatch gets as far as being told its reason.
+const PROTOCOL_ID: u64 = u64::from_be_bytes(*b"freerun.");
+/// The largest payload that netcode takes, with its header and tag.
+const MAX_DATAGRAM: usize = renetcode2::NETCODE_MAX_PACKET_BYTES;
+
+fn wall_clock() -> Duration {
+    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default()
+}
+
+fn socket_error(address: &impl Display) -> impl FnOnce(io::Error) -> Error {
+    |cause| Error::Socket { address: address.to_string(), cause }
+}
+
+/// Prefers IPv4, so that `localhost` means the same to a client and a server.
+fn resolve(address: &(impl ToSocketAddrs + Display)) -> Result<SocketAddr, Error> {
+    let first = |found: Option<_>| found.ok_or_else(|| io::Error::other("it has no address"));
+    address
+        .to_socket_addrs()
+        .and_then(|all| first(all.min_by_key(SocketAddr::is_ipv6)))
+        .map_err(socket_error(address))
+}
+
+fn open(address: SocketAddr) -> Result<UdpSocket, Error> {
+    let socket =
+        UdpSocket::bind(address).and_then(|socket| socket.set_nonblocking(true).map(|()| socket));
+    socket.map_err(socket_error(&address))
+}
+
+/// Hands over the datagrams that are waiting, up to `most`.
+fn read(socket: &UdpSocket, most: usize, mut take: impl FnMut(SocketAddr, &mut [u8])) {
+    let mut buffer = [0; MAX_DATAGRAM];
+    for _ in 0..most {
+        match socket.recv_from(&mut buffer) {
+            Ok((size, from)) if is_well_formed(&buffer[..size]) => take(from, &mut buffer[..size]),
+            Err(error) if error.kind() == io::ErrorKind::WouldBlock => return,
+            // Some systems report here that an earlier datagram was refused.
+            _ => {}
+        }
+    }
+}
+
+/// A datagram that cannot be sent is one more that is lost.
+fn write(socket: &UdpSocket, to: SocketAddr, datagram: &[u8]) {
+    if let Err(error) = socket.send_to(datagram, to) {
+        tracing::debug!(%to, %error, "a datagram was not sent");
+    }
+}
+
+/// renetcode2 1.0 panics, before it authenticates, on a sequence number that is too long or too high,
+/// and on one that leaves no room for the tag.
+fn is_well_formed(datagram: &[u8]) -> bool {
+    const TAG: usize = 16;
+    let length = datagram.first().map_or(0, |prefix| usize::from(prefix >> 4));
+    datagram.len() > length + TAG && (length < 8 || length == 8 && datagram[8] != u8::MAX)
+}

@@ -1,0 +1,205 @@
+//! Whole numbers packed into bits.
+//!
+//! Numbers of unknown size use an exponential Golomb code. With `order` k, those below 2^k take
+//! k + 1 bits, and each doubling takes two more. Every read returns `None` past the end.
+
+use serde::{Serialize, de::DeserializeOwned};
+
+#[derive(Debug, Default)]
+pub(crate) struct BitWriter {
+    bytes: Vec<u8>,
+    pending: u64,
+    pending_bits: u32,
+}
+
+/// A place in a [`BitWriter`] to go back to.
+pub(crate) struct Mark(usize, u64, u32);
+
+impl BitWriter {
+    pub fn with_capacity(bytes: usize) -> Self {
+        Self { bytes: Vec::with_capacity(bytes), ..Self::default() }
+    }
+
+    /// Writes the low `count` bits of `value`.
+    #[inline]
+    pub fn bits(&mut self, value: u64, count: u32) {
+        if count > 32 {
+            self.word(value, 32);
+            self.word(value >> 32, count - 32);
+        } else {
+            self.word(value, count);
+        }
+    }
+
+    #[inline]
+    fn word(&mut self, value: u64, count: u32) {
+        self.pending |= (value & ((1 << count) - 1)) << self.pending_bits;
+        self.pending_bits += count;
+        if self.pending_bits >= 32 {
+            self.bytes.extend_from_slice(&(self.pending as u32).to_le_bytes());
+            self.pending >>= 32;
+            self.pending_bits -= 32;
+        }
+    }
+
+    /// Writes a flag and returns it, to be used as the condition of what follows.
+    #[inline]
+    pub fn flag(&mut self, flag: bool) -> bool {
+        self.word(flag.into(), 1);
+        flag
+    }
+
+    /// Writes a number. Those above 2^62 saturate.
+    #[inline]
+    pub fn number(&mut self, value: u64, order: u32) {
+        let shifted = value.min(1 << 62) + (1 << order);
+        let width = shifted.ilog2();
+        self.bits(1 << (width - order), width - order + 1);
+        self.bits(shifted, width);
+    }
+
+    #[inline]
+    pub fn signed(&mut self, value: i64, order: u32) {
+        self.number((value << 1 ^ value >> 63) as u64, order);
+    }
+
+    pub fn blob(&mut self, bytes: &[u8]) {
+        self.number(bytes.len() as u64, 3);
+        bytes.iter().for_each(|&byte| self.word(byte.into(), 8));
+    }
+
+    /// The size so far, in bytes.
+    pub fn len(&self) -> usize {
+        self.bytes.len() + self.pending_bits.div_ceil(8) as usize
+    }
+
+    pub fn mark(&self) -> Mark {
+        Mark(self.bytes.len(), self.pending, self.pending_bits)
+    }
+
+    pub fn rewind(&mut self, Mark(len, pending, pending_bits): Mark) {
+        self.bytes.truncate(len);
+        (self.pending, self.pending_bits) = (pending, pending_bits);
+    }
+
+    pub fn finish(mut self) -> Vec<u8> {
+        let len = self.len();
+        self.bytes.extend_from_slice(&self.pending.to_le_bytes()[..4]);
+        self.bytes.truncate(len);
+        self.bytes
+    }
+}
+
+pub(crate) struct BitReader<'a> {
+    bytes: &'a [u8],
+    position: usize,
+}
+
+impl<'a> BitReader<'a> {
+    pub fn new(bytes: &'a [u8]) -> Self {
+        Self { bytes, position: 0 }
+    }
+
+    /// The next 57 bits or more, with zeros past the end.
+    #[inline]
+    fn peek(&self) -> u64 {
+        let rest = &self.bytes[self.position / 8..];
+        let word = match rest.first_chunk() {
+            Some(word) => u64::from_le_bytes(*word),
+            None => rest.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte)),
+        };
+        word >> (self.position % 8)
+    }
+
+    #[inline]
+    fn word(&mut self, count: u32) -> Option<u64> {
+        let (value, end) = (self.peek() & ((1 << count) - 1), self.position + count as usize);
+        (end <= self.bytes.len() * 8).then(|| {
+            self.position = end;
+            value
+        })
+    }
+
+    #[inline]
+    pub fn bits(&mut self, count: u32) -> Option<u64> {
+        if count > 32 {
+            Some(self.word(32)? | self.word(count - 32)? << 32)
+        } else {
+            self.word(count)
+        }
+    }
+
+    #[inline]
+    pub fn flag(&mut self) -> Option<bool> {
+        Some(self.word(1)? == 1)
+    }
+
+    #[inline]
+    pub fn number(&mut self, order: u32) -> Option<u64> {
+        let mut zeros = self.peek().trailing_zeros();
+        if zeros >= 32 {
+            self.word(32)?;
+            zeros = self.peek().trailing_zeros().min(31);
+            self.word(zeros + 1)?;
+            zeros += 32;
+        } else {
+            self.word(zeros + 1)?;
+        }
+        let width = Some(zeros + order).filter(|&width| width <= 62)?;
+        Some((self.bits(width)? | 1 << width) - (1 << order))
+    }
+
+    #[inline]
+    pub fn signed(&mut self, order: u32) -> Option<i64> {
+        self.number(order).map(|zigzag| (zigzag >> 1) as i64 ^ -((zigzag & 1) as i64))
+    }
+
+    pub fn blob(&mut self) -> Option<Vec<u8>> {
+        (0..self.number(3)?).map(|_| self.word(8).map(|byte| byte as u8)).collect()
+    }
+
+    /// Reads a flag, and if it is set, what follows it.
+    #[inline]
+    pub fn optional<T>(&mut self, read: impl FnOnce(&mut Self) -> Option<T>) -> Option<Option<T>> {
+        if self.flag()? { read(self).map(Some) } else { Some(None) }
+    }
+}
+
+/// The bytes of plain data. What cannot be serialised gives none, which the other end refuses.
+pub(crate) fn to_bytes(value: &impl Serialize) -> Vec<u8> {
+    postcard::to_stdvec(value).unwrap_or_else(|error| {
+        tracing::error!(%error, "the game's data cannot be serialised; see freerun::Data");
+        Vec::new()
+    })
+}
+
+pub(crate) fn from_bytes<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
+    postcard::from_bytes(bytes).ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::sim::Random;
+
+    #[test]
+    fn numbers_of_every_size_come_back() {
+        let mut random = Random::new(1);
+        let numbers: Vec<(i64, u32)> =
+            (0..5000).map(|index| (random.bits() as i64 >> (3 + index % 61), index % 13)).collect();
+        let mut writer = BitWriter::default();
+        for &(number, order) in &numbers {
+            writer.signed(number, order);
+            writer.bits(number as u64, 64);
+        }
+        let bytes = writer.finish();
+        let mut reader = BitReader::new(&bytes);
+        for (number, order) in numbers {
+            assert_eq!(
+                (reader.signed(order), reader.bits(64)),
+                (Some(number), Some(number as u64))
+            );
+        }
+        assert_eq!(reader.bits(8), None);
+    }
+}

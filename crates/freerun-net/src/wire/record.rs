@@ -1,0 +1,227 @@
+//! What others see of a character, as whole numbers that are sent as differences.
+//!
+//! A rider's position and frame are relative to its platform.
+
+use super::bits::{BitReader, BitWriter, from_bytes, to_bytes};
+use freerun::{
+    Appearance, BodyKey, DVec3, Game, Geometry, Hook, Layers, Pose, Quat, Rules, State, Vec3,
+};
+use std::ops::Range;
+
+const PER_METRE: f64 = 128.0;
+const PER_METRE_PER_SECOND: f64 = 16.0;
+const PER_DEGREE: f64 = 4096.0 / 360.0;
+const PER_NORMAL: f64 = 64.0;
+const PER_QUATERNION: f64 = 4096.0;
+
+/// Fields that tend to change together, and the order of the code for their differences.
+struct Group(Range<usize>, u32);
+
+const VELOCITY: Group = Group(0..3, 5);
+const POSITION: Group = Group(3..6, 5);
+const LOOK: Group = Group(6..8, 8);
+/// The mode's number, then whether it is grounded and boosted.
+const MODE: Group = Group(8..11, 1);
+const HEIGHT: Group = Group(11..12, 7);
+const BANK: Group = Group(12..13, 7);
+const WALL: Group = Group(13..16, 4);
+const HOOK: Group = Group(16..19, 10);
+/// 0 with no hook, 1 with one in flight, and otherwise 2 more than the rope's length.
+const ROPE: Group = Group(19..20, 7);
+const FRAME: Group = Group(20..24, 4);
+/// 0 with no base, 1 on one that stays put, such as a conveyor, or [`PLATFORM`]; then the halves of its key.
+const BASE: Group = Group(24..27, 0);
+const BASE_VELOCITY: Group = Group(27..30, 3);
+/// The count of teleports, then the layers.
+const RARE: Group = Group(30..32, 0);
+
+const PLATFORM: i32 = 2;
+
+/// Velocity comes before position, which is predicted from it.
+const GROUPS: [Group; 13] = [
+    VELOCITY,
+    POSITION,
+    LOOK,
+    MODE,
+    HEIGHT,
+    BANK,
+    WALL,
+    HOOK,
+    ROPE,
+    FRAME,
+    BASE,
+    BASE_VELOCITY,
+    RARE,
+];
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Record {
+    pub tick: u64,
+    fields: [i32; 32],
+    game: Box<[u8]>,
+}
+
+impl Record {
+    /// `spawns` counts as teleports, so that nothing is interpolated from one life into the next.
+    pub fn capture<G: Game>(
+        state: &State<G>,
+        spawns: u8,
+        rules: &Rules<G>,
+        geometry: &dyn Geometry,
+    ) -> Self {
+        let seen = state.appearance(rules);
+        let now = rules.moment(state.tick());
+        let platform = seen.base.and_then(|body| {
+            geometry
+                .pose(body, now)
+                .filter(|&pose| geometry.pose(body, now.previous()) != Some(pose))
+        });
+        let (position, frame, carried) = match platform {
+            Some(pose) => (
+                pose.to_local(seen.position),
+                pose.rotation.inverse() * seen.frame,
+                seen.base_velocity,
+            ),
+            None => (seen.position, seen.frame, Vec3::ZERO),
+        };
+        let base = |BodyKey(key)| {
+            [if platform.is_some() { PLATFORM } else { 1 }, key as i32, (key >> 32) as i32]
+        };
+        let mode =
+            rules.move_names().iter().position(|&name| name == seen.mode).unwrap_or_default();
+        let rope = |hook: Hook| {
+            hook.rope_length.map_or(1, |length| 2 + (f64::from(length) * PER_METRE) as i32)
+        };
+
+        let mut record =
+            Self { tick: state.tick(), game: to_bytes(&seen.game).into(), ..Self::default() };
+        record.round(VELOCITY, (seen.velocity - carried).to_array(), PER_METRE_PER_SECOND);
+        record.round(POSITION, position.to_array(), PER_METRE);
+        record.round(LOOK, [seen.yaw, seen.pitch], PER_DEGREE);
+        record.set(MODE, [mode as i32, seen.grounded.into(), seen.boosted.into()]);
+        record.round(HEIGHT, [seen.height], PER_METRE);
+        record.round(BANK, [seen.bank], PER_DEGREE);
+        record.round(WALL, seen.wall_normal.unwrap_or_default().to_array(), PER_NORMAL);
+        record.round(HOOK, seen.hook.unwrap_or_default().position.to_array(), PER_METRE);
+        record.set(ROPE, [seen.hook.map_or(0, rope)]);
+        record.round(FRAME, frame.to_array(), PER_QUATERNION);
+        record.set(BASE, seen.base.map_or([0; 3], base));
+        record.round(BASE_VELOCITY, seen.base_velocity.to_array(), PER_METRE_PER_SECOND);
+        record.set(
+            RARE,
+            [seen.teleports.wrapping_add(spawns).into(), state.capsule(rules).layers.0 as i32],
+        );
+        record
+    }
+
+    /// The appearance, with a rider wherever `pose_of` puts its platform. None if that is unknown.
+    pub fn appearance<G: Game>(
+        &self,
+        rules: &Rules<G>,
+        pose_of: impl FnOnce(BodyKey) -> Option<Pose>,
+    ) -> Option<Appearance<G>> {
+        let ([mode, grounded, boosted], [rope], [riding, low, high]) =
+            (self.get(MODE), self.get(ROPE), self.get(BASE));
+        let mut seen = Appearance::<G>::default();
+        seen.base = (riding != 0).then_some(BodyKey(u64::from(low as u32) | (high as u64) << 32));
+        let platform = seen.base.filter(|_| riding == PLATFORM);
+        let pose = platform.map_or(Some(Pose::IDENTITY), pose_of)?;
+        seen.position = pose.to_world(self.vector(POSITION, PER_METRE));
+        seen.base_velocity = self.vector(BASE_VELOCITY, PER_METRE_PER_SECOND).as_vec3();
+        seen.velocity = self.own_velocity() + platform.map_or(Vec3::ZERO, |_| seen.base_velocity);
+        seen.frame =
+            pose.rotation * Quat::from(self.scaled::<4>(FRAME, PER_QUATERNION)).normalize();
+        [seen.yaw, seen.pitch] = self.scaled(LOOK, PER_DEGREE);
+        seen.mode = *rules.move_names().get(mode as usize)?;
+        (seen.grounded, seen.boosted) = (grounded != 0, boosted != 0);
+        [seen.height] = self.scaled(HEIGHT, PER_METRE);
+        [seen.bank] = self.scaled(BANK, PER_DEGREE);
+        seen.wall_normal = self.vector(WALL, PER_NORMAL).as_vec3().try_normalize();
+        let rope_length = (rope > 1).then(|| (f64::from(rope - 2) / PER_METRE) as f32);
+        seen.hook = (rope > 0).then(|| Hook::new(self.vector(HOOK, PER_METRE), rope_length));
+        seen.teleports = self.get::<2>(RARE)[0] as u8;
+        seen.game = from_bytes(&self.game).unwrap_or_default();
+        Some(seen)
+    }
+
+    /// The velocity that it would have if its platform were held still.
+    pub fn own_velocity(&self) -> Vec3 {
+        self.vector(VELOCITY, PER_METRE_PER_SECOND).as_vec3()
+    }
+
+    pub fn layers(&self) -> Layers {
+        Layers(self.get::<2>(RARE)[1] as u32)
+    }
+
+    pub fn write(&self, writer: &mut BitWriter, baseline: &Self, tick_rate: u32) {
+        let mut expected = baseline.fields;
+        expected[POSITION.0].copy_from_slice(&self.expected_position(baseline, tick_rate));
+        for Group(range, order) in GROUPS {
+            let pairs = self.fields[range.clone()].iter().zip(&expected[range]);
+            if writer.flag(pairs.clone().any(|(actual, expected)| actual != expected)) {
+                pairs.for_each(|(actual, &expected)| {
+                    writer.signed(actual.wrapping_sub(expected).into(), order)
+                });
+            }
+        }
+        if writer.flag(self.game != baseline.game) {
+            writer.blob(&self.game);
+        }
+    }
+
+    pub fn read(
+        reader: &mut BitReader,
+        tick: u64,
+        baseline: &Self,
+        tick_rate: u32,
+    ) -> Option<Self> {
+        let mut record = Self { tick, ..baseline.clone() };
+        for Group(range, order) in GROUPS {
+            if range == POSITION.0 {
+                record.set(POSITION, record.expected_position(baseline, tick_rate));
+            }
+            if reader.flag()? {
+                for field in &mut record.fields[range] {
+                    *field = field.wrapping_add(reader.signed(order)? as i32);
+                }
+            }
+        }
+        if reader.flag()? {
+            record.game = reader.blob()?.into();
+        }
+        Some(record)
+    }
+
+    /// Where steady acceleration since the baseline leads, in whole numbers so that both ends agree.
+    fn expected_position(&self, baseline: &Self, tick_rate: u32) -> [i32; 3] {
+        const HALF_RATIO: i64 = (PER_METRE / PER_METRE_PER_SECOND / 2.0) as i64;
+        let ticks = self.tick.saturating_sub(baseline.tick).min(tick_rate.into()) as i64;
+        let [start, before, now] =
+            [baseline.get::<3>(POSITION), baseline.get(VELOCITY), self.get(VELOCITY)];
+        [0, 1, 2].map(|axis| {
+            let travel = (i64::from(before[axis]) + i64::from(now[axis])) * HALF_RATIO * ticks;
+            start[axis].wrapping_add((travel / i64::from(tick_rate)) as i32)
+        })
+    }
+
+    fn get<const N: usize>(&self, group: Group) -> [i32; N] {
+        std::array::from_fn(|index| self.fields[group.0.start + index])
+    }
+
+    fn set<const N: usize>(&mut self, group: Group, values: [i32; N]) {
+        self.fields[group.0].copy_from_slice(&values);
+    }
+
+    fn round<const N: usize>(&mut self, group: Group, values: [impl Into<f64>; N], scale: f64) {
+        let nearest = |value: f64| (value + 0.5f64.copysign(value)) as i32;
+        self.set(group, values.map(|value| nearest(value.into() * scale)));
+    }
+
+    fn scaled<const N: usize>(&self, group: Group, scale: f64) -> [f32; N] {
+        self.get(group).map(|field| (f64::from(field) / scale) as f32)
+    }
+
+    fn vector(&self, group: Group, scale: f64) -> DVec3 {
+        self.get::<3>(group).map(|field| f64::from(field) / scale).into()
+    }
+}

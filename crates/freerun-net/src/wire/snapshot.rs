@@ -1,0 +1,164 @@
+//! What the server sends at the snapshot rate: how the client's inputs are arriving, then other players.
+
+use super::MAX_TICK;
+use super::bits::{BitReader, BitWriter};
+use super::record::Record;
+use crate::{MAX_PLAYERS, PlayerId};
+
+/// Stamps in a second of a client's clock. They wrap after 16 seconds.
+pub(crate) const STAMPS_PER_SECOND: f64 = 4000.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Header {
+    pub tick: u64,
+    /// Absent if nothing has come since the last snapshot.
+    pub report: Option<Report>,
+}
+
+/// How a client's packets have arrived since the last snapshot. It steers the client's lead.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Report {
+    pub latest: Arrival,
+    pub slowest: Arrival,
+    /// In 255ths.
+    pub loss: u8,
+}
+
+/// A packet's stamp, and the first tick that it was in time for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Arrival {
+    pub stamp: u16,
+    pub tick: u64,
+}
+
+impl Header {
+    pub fn write(&self, writer: &mut BitWriter) {
+        writer.number(self.tick, 20);
+        writer.flag(self.report.is_some());
+        if let Some(report) = self.report {
+            for arrival in [report.latest, report.slowest] {
+                writer.bits(arrival.stamp.into(), 16);
+                writer.number(self.tick - arrival.tick, 1);
+            }
+            writer.bits(report.loss.into(), 8);
+        }
+    }
+
+    pub fn read(reader: &mut BitReader) -> Option<Self> {
+        let tick = reader.number(20).filter(|&tick| tick <= MAX_TICK)?;
+        let report = reader.optional(|reader| {
+            let mut arrival = || {
+                Some(Arrival {
+                    stamp: reader.bits(16)? as u16,
+                    tick: tick.checked_sub(reader.number(1)?)?,
+                })
+            };
+            Some(Report { latest: arrival()?, slowest: arrival()?, loss: reader.bits(8)? as u8 })
+        })?;
+        Some(Self { tick, report })
+    }
+}
+
+/// Another player's event: its number in the glossary, or its bytes.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Word {
+    Listed(usize),
+    Spelt(Vec<u8>),
+}
+
+/// What an entry's record is a difference from.
+pub(crate) enum Baseline<'a> {
+    /// Nothing, so the entry says who this is.
+    None(PlayerId),
+    Acknowledged(&'a Record),
+}
+
+/// One player in a snapshot. Players are numbered by the server's slots.
+#[derive(Debug)]
+pub(crate) enum Entry {
+    Gone,
+    Seen { introduced: Option<PlayerId>, record: Record, events: Vec<(u64, Word)> },
+}
+
+pub(crate) fn write_gone(writer: &mut BitWriter, slot: usize) {
+    write_slot(writer, slot);
+    writer.flag(false);
+}
+
+pub(crate) fn write_seen<'a>(
+    writer: &mut BitWriter,
+    slot: usize,
+    (record, baseline): (&Record, Baseline),
+    events: impl Iterator<Item = &'a (u64, Word)>,
+    tick_rate: u32,
+) {
+    write_slot(writer, slot);
+    writer.flag(true);
+    writer.flag(matches!(baseline, Baseline::None(_)));
+    match baseline {
+        Baseline::None(player) => {
+            writer.bits(player.0, 64);
+            record.write(writer, &Record::default(), tick_rate);
+        }
+        Baseline::Acknowledged(baseline) => {
+            writer.number(record.tick - baseline.tick, 4);
+            record.write(writer, baseline, tick_rate);
+        }
+    }
+    for (tick, word) in events {
+        writer.flag(true);
+        writer.number(record.tick - tick, 3);
+        writer.flag(matches!(word, Word::Listed(_)));
+        match word {
+            Word::Listed(number) => writer.number(*number as u64, 4),
+            Word::Spelt(bytes) => writer.blob(bytes),
+        }
+    }
+    writer.flag(false);
+}
+
+/// The zeros that pad the last byte end the list of entries.
+fn write_slot(writer: &mut BitWriter, slot: usize) {
+    writer.flag(true);
+    writer.number(slot as u64, 6);
+}
+
+/// Reads all entries, or none if any is malformed or has a baseline that `find` lacks.
+pub(crate) fn read_entries<'a>(
+    reader: &mut BitReader,
+    tick: u64,
+    tick_rate: u32,
+    find: impl Fn(usize, u64) -> Option<&'a Record>,
+) -> Option<Vec<(usize, Entry)>> {
+    let mut entries = Vec::with_capacity(48);
+    while reader.flag() == Some(true) {
+        let slot = reader.number(6).filter(|&slot| slot < MAX_PLAYERS as u64)? as usize;
+        if !reader.flag()? {
+            entries.push((slot, Entry::Gone));
+            continue;
+        }
+        let introduced = reader.optional(|reader| reader.bits(64).map(PlayerId))?;
+        let baseline = match introduced {
+            Some(_) => &Record::default(),
+            None => find(slot, tick.checked_sub(reader.number(4)?)?)?,
+        };
+        let record = Record::read(reader, tick, baseline, tick_rate)?;
+        entries
+            .push((slot, Entry::Seen { introduced, record, events: read_events(reader, tick)? }));
+    }
+    Some(entries)
+}
+
+fn read_events(reader: &mut BitReader, now: u64) -> Option<Vec<(u64, Word)>> {
+    let mut events = Vec::new();
+    while reader.flag()? {
+        let tick = now.checked_sub(reader.number(3)?)?;
+        let word = if reader.flag()? {
+            Word::Listed(reader.number(4)? as usize)
+        } else {
+            Word::Spelt(reader.blob()?)
+        };
+        events.push((tick, word));
+    }
+    Some(events)
+}

@@ -1,0 +1,151 @@
+//! Real sockets, on loopback only.
+
+use crate::harness::*;
+use freerun::World;
+use freerun_net::udp::{Access, ClientSocket, Key, Metronome, ServerSocket, Token};
+use freerun_net::{Client, ClientConfig, Delivery, Disconnect, PlayerId, Server};
+use std::net::{SocketAddr, UdpSocket};
+use std::time::{Duration, Instant};
+
+/// A server and some clients in one thread, in real time.
+struct Table {
+    world: World,
+    server: Server,
+    socket: ServerSocket,
+    clients: Vec<(ClientSocket, Client)>,
+}
+
+impl Table {
+    fn new(access: Access) -> Self {
+        let socket = ServerSocket::bind("127.0.0.1:0", access).unwrap();
+        Self {
+            world: plain(),
+            server: Server::new(rules(), config()).unwrap(),
+            socket,
+            clients: Vec::new(),
+        }
+    }
+
+    fn seat(&mut self, socket: ClientSocket) {
+        self.clients.push((socket, client()));
+    }
+
+    fn client(&self, index: usize) -> &Client {
+        &self.clients[index].1
+    }
+
+    /// The limit is generous, since it only has to end a test that has failed.
+    #[track_caller]
+    fn play_until(&mut self, mut done: impl FnMut(&mut Self) -> bool) {
+        let (start, mut metronome) = (Instant::now(), Metronome::new(60));
+        while !done(self) {
+            assert!(start.elapsed() < Duration::from_secs(60), "it never happened");
+            metronome.wait();
+            for (socket, client) in &mut self.clients {
+                socket.receive(client);
+                client.update(TICK, forward(), &self.world);
+                socket.send(client);
+            }
+            self.socket.receive(&mut self.server);
+            self.server.step(&self.world);
+            self.socket.send(&mut self.server);
+        }
+    }
+
+    fn has_walked(&self, index: usize) -> bool {
+        let player = self.client(index).id().and_then(|id| self.server.player(id));
+        player.is_some_and(|player| player.state().position().z < -1.0)
+    }
+}
+
+#[test]
+fn two_clients_meet_and_learn_why_it_ends() {
+    let mut table = Table::new(Access::Loopback);
+    let connect = |table: &Table| ClientSocket::connect(table.socket.local_addr()).unwrap();
+    table.seat(connect(&table));
+    table.seat(connect(&table));
+    table.clients[1].0.set_conditions(steady(100));
+    table.clients.push((connect(&table), Client::new(ClientConfig::new(LEVEL + 1)).unwrap()));
+    table.play_until(|table| {
+        table.has_walked(1) && table.client(0).others(&table.world).count() == 1
+    });
+    table.play_until(|table| table.client(2).disconnected() == Some(&Disconnect::OtherLevel));
+
+    table.clients[1].1.disconnect();
+    table.play_until(|table| table.server.players().count() == 1);
+    table.server.shut_down();
+    table.play_until(|table| table.client(0).disconnected() == Some(&Disconnect::ShutDown));
+}
+
+#[test]
+fn a_keyed_server_admits_only_its_own_tokens_and_each_once() {
+    let key: Key = format!("\u{feff}{}\r\n", Key::generate()).parse().unwrap();
+    let mut table = Table::new(Access::key(key.clone(), "127.0.0.1:0".parse().unwrap()));
+    let address = table.socket.local_addr();
+    let token: Token = key.token(ANN, address).unwrap().to_string().parse().unwrap();
+    table.seat(ClientSocket::connect_with(&token).unwrap());
+    table.seat(ClientSocket::connect_with(&token).unwrap());
+    table.seat(ClientSocket::connect_with(&Key::generate().token(BOB, address).unwrap()).unwrap());
+    table.seat(ClientSocket::connect(address).unwrap());
+    table.play_until(|table| table.has_walked(0));
+    assert_eq!(
+        (0..4).map(|index| table.client(index).id()).collect::<Vec<_>>(),
+        [Some(ANN), None, None, None]
+    );
+}
+
+#[test]
+fn running_without_a_key_is_for_loopback() {
+    let refusal = ServerSocket::bind("0.0.0.0:0", Access::Loopback).unwrap_err().to_string();
+    assert_eq!(refusal, "0.0.0.0:0 is not a loopback address, so it needs a key");
+}
+
+#[test]
+fn damaged_keys_and_tokens_are_refused_and_never_printed() {
+    let key = Key::generate();
+    let text = key.token(PlayerId(5), "127.0.0.1:1".parse().unwrap()).unwrap().to_string();
+    assert!(text.parse::<Key>().unwrap_err().to_string().contains("must start with"));
+    assert!((0..text.len()).step_by(7).all(|end| text[..end].parse::<Token>().is_err()));
+    for index in (16..text.len()).step_by(3) {
+        if let Ok(token) = format!("{}f{}", &text[..index], &text[index + 1..]).parse::<Token>() {
+            assert!(!format!("{token:?}").contains("key"));
+        }
+    }
+    assert_eq!(format!("{key:?}"), "Key { .. }");
+}
+
+/// The test's own socket stands between a client and the server, to measure and to add rubbish.
+#[test]
+fn datagrams_are_at_most_1200_bytes_and_rubbish_disturbs_nobody() {
+    let mut table = Table::new(Access::Loopback);
+    let (relay, server) = (UdpSocket::bind("127.0.0.1:0").unwrap(), table.socket.local_addr());
+    relay.set_nonblocking(true).unwrap();
+    table.seat(ClientSocket::connect(relay.local_addr().unwrap()).unwrap());
+    let (mut client, mut largest, mut prefix): (Option<SocketAddr>, _, _) = (None, 0, 0u8);
+    table.play_until(|table| {
+        let mut buffer = [0; 2000];
+        while let Ok((size, from)) = relay.recv_from(&mut buffer) {
+            let client = *client.get_or_insert(from);
+            let to = if from == server { client } else { server };
+            largest = largest.max(size);
+            relay.send_to(&buffer[..size], to).unwrap();
+        }
+        for to in client.into_iter().chain([server]) {
+            for (size, step) in [0, 1, 18, 24, 40, 1500]
+                .into_iter()
+                .flat_map(|size| (0..4).map(move |step| (size, step)))
+            {
+                let rubbish: Vec<u8> = std::iter::once(prefix.wrapping_add(step))
+                    .chain([0xff; 1500])
+                    .take(size)
+                    .collect();
+                relay.send_to(&rubbish, to).unwrap();
+            }
+        }
+        prefix = prefix.saturating_add(4);
+        table.server.broadcast(Delivery::Unreliable, &[0; 3000]).unwrap();
+        table.has_walked(0) && prefix == u8::MAX
+    });
+    assert!((1190..=1200).contains(&largest), "{largest}");
+    assert_eq!(table.client(0).disconnected(), None);
+}
