@@ -4,6 +4,7 @@ mod commands;
 mod failure;
 mod level_args;
 mod output;
+mod report_args;
 
 use std::process::ExitCode;
 

@@ -47,6 +47,11 @@ impl Write for Output {
     }
 }
 
+/// A result as JSON. Going by way of text keeps an `f32` as short as it prints.
+pub fn object(result: &impl serde::Serialize) -> serde_json::Result<serde_json::Value> {
+    serde_json::from_str(&serde_json::to_string(result)?)
+}
+
 /// Prints one line of progress or diagnosis to standard error, as plain text.
 pub fn note(message: impl Display) {
     // With standard error gone there is nowhere left to complain.

@@ -31,6 +31,11 @@ impl Error {
         self
     }
 
+    /// An error at the same place, with another cause.
+    pub(crate) fn because(&self, cause: impl fmt::Display) -> Self {
+        Self { cause: cause.to_string(), ..self.clone() }
+    }
+
     /// The file at fault.
     pub fn file(&self) -> &Path {
         &self.file

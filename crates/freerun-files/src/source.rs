@@ -56,3 +56,9 @@ pub(crate) fn extension(path: &Path) -> String {
     let extension = path.extension().unwrap_or_default();
     extension.to_string_lossy().to_ascii_lowercase()
 }
+
+/// The file that `file` names by `reference`, which is relative to its folder and may have been
+/// typed with Windows' separators.
+pub(crate) fn beside(file: &Path, reference: &str) -> std::path::PathBuf {
+    file.with_file_name("").join(reference.replace('\\', "/"))
+}

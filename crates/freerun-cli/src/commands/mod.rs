@@ -1,8 +1,13 @@
 //! One file for each command, with its `Args` and its `run`.
 
 mod bench;
+mod check;
 mod demo;
 mod level;
+mod measure;
+mod replay;
+mod schema;
+mod sim;
 
 use crate::failure::Outcome;
 use crate::output::Output;
@@ -11,6 +16,16 @@ use crate::output::Output;
 pub enum Command {
     /// Run the built-in course with every move, and tell what happened
     Demo(demo::Args),
+    /// Run a scenario and sum it up
+    Sim(sim::Args),
+    /// Validate tuning and scenario files
+    Check(check::Args),
+    /// Tell what a tuning lets a player do, or compare two
+    Measure(measure::Args),
+    /// Run a recording again and verify it, or export it
+    Replay(replay::Args),
+    /// Print a JSON Schema of tuning or scenario files, for editors
+    Schema(schema::Args),
     /// Describe a level: its size, its parts and its spawn points
     Level(level::Args),
     /// Time the walker workload on a level, on one thread
@@ -21,6 +36,11 @@ impl Command {
     pub fn run(self, out: &mut Output) -> Outcome {
         match self {
             Self::Demo(args) => demo::run(args, out),
+            Self::Sim(args) => sim::run(args, out),
+            Self::Check(args) => check::run(args, out),
+            Self::Measure(args) => measure::run(args, out),
+            Self::Replay(args) => replay::run(args, out),
+            Self::Schema(args) => schema::run(args, out),
             Self::Level(args) => level::run(args, out),
             Self::Bench(args) => bench::run(args, out),
         }

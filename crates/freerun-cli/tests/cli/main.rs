@@ -3,3 +3,4 @@
 mod demo;
 mod level;
 mod run;
+mod sim;

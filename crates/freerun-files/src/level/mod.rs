@@ -188,6 +188,27 @@ impl Level {
         })
     }
 
+    /// Empty space, with a spawn point at the origin.
+    pub(crate) fn empty() -> Self {
+        let origin = Place::new("origin", DVec3::ZERO, 0.0);
+        let level = Self::from_parts(Vec::new(), vec![origin]).expect("no part can be at fault");
+        Self { bounds: Bounds::of([DVec3::ZERO]), ..level }
+    }
+
+    /// The level with more solid parts.
+    pub(crate) fn with_parts(mut self, parts: &[Part]) -> Result<Self, freerun::Error> {
+        if parts.is_empty() {
+            return Ok(self);
+        }
+        for part in parts {
+            self.world.insert(part.key(), part.body()?)?;
+        }
+        self.parts.extend_from_slice(parts);
+        self.bounds = Bounds::of(self.parts.iter().flat_map(Part::points));
+        self.hash = self.world.fingerprint();
+        Ok(self)
+    }
+
     fn from_scene(path: &Path, mut scene: Scene) -> Result<Self> {
         if scene.parts.is_empty() {
             return Err(Error::new(path, "has no triangles"));

@@ -136,7 +136,7 @@ impl Part {
         self.vertices.iter().map(|&v| self.origin.offset(v.into()))
     }
 
-    pub(super) fn body(&self) -> Result<Body, freerun::Error> {
+    pub(crate) fn body(&self) -> Result<Body, freerun::Error> {
         let shape = Shape::mesh(self.vertices.clone(), self.triangles.clone())?;
         let body = Body::new(shape).at(self.origin).with_surface(self.surface);
         Ok(match self.motion.clone() {

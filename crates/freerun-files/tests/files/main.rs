@@ -1,5 +1,14 @@
 //! Tests of the file formats and the course, through the public API.
 
 mod course;
+mod fuzz;
+mod generated;
 mod level;
+mod measure;
+mod own_game;
+mod play;
 mod random;
+mod replay;
+mod samples;
+mod scenario;
+mod tuning;

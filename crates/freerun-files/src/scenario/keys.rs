@@ -1,0 +1,162 @@
+//! The keys of a scenario file, declared once for the reader and the schema.
+
+/// A key, what it holds, and one line of help.
+pub(crate) type Key = (&'static str, Holds, &'static str);
+
+#[derive(Clone, Copy)]
+pub(crate) enum Holds {
+    Version,
+    Preset,
+    Number,
+    Whole,
+    Flag,
+    Text,
+    /// An array of this many numbers.
+    Numbers(usize),
+    /// An array of arrays of this many numbers.
+    Rows(usize),
+    Choice(&'static [&'static str]),
+    Buttons,
+    Abilities,
+    Tuning,
+    /// Whatever a game makes of it.
+    Anything,
+    Table(&'static [&'static [Key]]),
+    Tables(&'static [&'static [Key]]),
+}
+
+use Holds::*;
+
+const VECTOR: Holds = Numbers(3);
+const AT: Key = (
+    "at",
+    Number,
+    "Seconds from the start, 0 if absent. It applies from the step that leaves the nearest tick.",
+);
+
+pub(crate) const TOP: &[Key] = &[
+    ("version", Version, "The version of the format, 1 if absent."),
+    (
+        "level",
+        Text,
+        "A .glb, .gltf or .obj file relative to this one, or \"course\". Absent for empty space.",
+    ),
+    ("scale", Number, "Metres in one unit of the level file."),
+    ("up", Choice(&["y", "z"]), "The axis that points up in the level file."),
+    ("preset", Preset, "A preset, a jump style, or a tuning file relative to this one."),
+    ("loadout", Abilities, "The abilities that the character may use. All, if absent."),
+    ("tick_rate", Whole, "Ticks per second, 60 if absent."),
+    ("duration", Number, "Seconds to run for. The only key that is required."),
+    ("start", Table(&[START]), "Where and how the character starts."),
+    ("tuning", Tuning, "What differs from the preset, key by key."),
+    ("input", Tables(&[INPUT]), "Changes to the input. Each changes only what it names."),
+    (
+        "effect",
+        Tables(&[ACTIONS, EFFECT]),
+        "What the game does to the character. Each table has one action.",
+    ),
+    ("retune", Tables(&[RETUNE]), "Changes to the tuning during the run."),
+    ("box", Tables(&[BOX]), "Boxes and ramps that are added to the level."),
+    ("platform", Tables(&[BOX, PLATFORM]), "Boxes that move. Their motions add up."),
+];
+
+pub(crate) const START: &[Key] = &[
+    ("position", VECTOR, "Where the feet are. If absent, the level's spawn point, facing its way."),
+    (
+        "place",
+        Text,
+        "The name of a spawn point or of a station of the course, in place of a position.",
+    ),
+    ("velocity", VECTOR, "Metres per second."),
+    ("facing", VECTOR, "The direction that yaw 0 looks along. With a position, -Z if absent."),
+    ("tick", Whole, "The first tick, which decides where platforms are."),
+    (
+        "state",
+        Text,
+        "A whole state as JSON, in place of the other keys. Tools write it, for one simulation revision.",
+    ),
+];
+
+pub(crate) const INPUT: &[Key] = &[
+    AT,
+    ("move", Numbers(2), "The stick, as right and forward. A push longer than 1 counts as 1."),
+    ("yaw", Number, "Degrees to the left."),
+    ("pitch", Number, "Degrees upward, held within 90 of level."),
+    ("hold", Buttons, "The buttons that are down. The others are up."),
+    (
+        "raw",
+        Numbers(5),
+        "Right, forward, yaw, pitch and buttons in stored units. Tools write it for what no device gives.",
+    ),
+    ("game", Anything, "The game's own input."),
+];
+
+/// The keys of which an effect has exactly one.
+pub(crate) const ACTIONS: &[Key] = &[
+    ("impulse", VECTOR, "Adds to the velocity. May have `stagger`."),
+    ("velocity", VECTOR, "Sets the velocity."),
+    ("gravity", VECTOR, "Sets gravity, and with it which way is up."),
+    ("teleport", VECTOR, "Puts the feet here, at rest. May have `facing`."),
+    ("freeze", Number, "Suspends moves and timers for this many seconds."),
+    ("force", VECTOR, "A steady acceleration, such as wind. Timed."),
+    ("speed", Number, "Multiplies walking speeds. Timed."),
+    ("added_motion", VECTOR, "A velocity on top of whatever the mode does. Timed."),
+    ("overriding_motion", VECTOR, "A velocity in place of whatever the mode does. Timed."),
+    ("cancel", Text, "Ends the timed effect of this name."),
+    ("loadout", Abilities, "Sets the abilities that the character may use."),
+    (
+        "layers",
+        Numbers(2),
+        "Sets the layers that it is on and those that it collides with, each as a mask of bits.",
+    ),
+];
+
+pub(crate) const EFFECT: &[Key] = &[
+    AT,
+    ("stagger", Number, "Seconds after an impulse in which the feet neither brake nor drive."),
+    ("facing", VECTOR, "The direction to look along after a teleport."),
+    ("duration", Number, "Seconds that a timed effect lasts."),
+    (
+        "name",
+        Text,
+        "A timed effect's name, that of its action if absent. It replaces another of the same name.",
+    ),
+];
+
+pub(crate) const RETUNE: &[Key] =
+    &[AT, ("tuning", Tuning, "What differs from the tuning until then.")];
+
+pub(crate) const BOX: &[Key] = &[
+    ("min", VECTOR, "The least corner."),
+    ("max", VECTOR, "The greatest corner."),
+    ("position", VECTOR, "The centre, with `size` and in place of the corners."),
+    ("size", VECTOR, "The length of each side."),
+    (
+        "rises",
+        Choice(&["+x", "-x", "+z", "-z"]),
+        "Makes it a ramp that rises this way, from its bottom to its top.",
+    ),
+    ("rotation", VECTOR, "Degrees about X, Y and Z through its centre: Z first, then X, then Y."),
+    ("no_wall_run", Flag, "Nobody can run along it."),
+    ("no_grapple", Flag, "Hooks do not stick in it."),
+    ("no_mantle", Flag, "Nobody can mantle onto it."),
+    ("conveyor", VECTOR, "The velocity at which it carries whoever stands on it."),
+    ("launch", VECTOR, "The velocity at which it throws whoever stands on it."),
+];
+
+pub(crate) const PLATFORM: &[Key] = &[
+    ("amplitude", VECTOR, "To and fro: an offset of amplitude × sin(2π t / period)."),
+    ("period", Number, "Seconds for one swing to and fro."),
+    ("velocity", VECTOR, "A steady velocity."),
+    (
+        "path",
+        Rows(4),
+        "Straight lines between offsets, each [time, x, y, z], starting again after the last.",
+    ),
+    ("spin", VECTOR, "Degrees per second about an axis through its centre: [0, 30, 0] turns left."),
+    ("phase", Number, "Seconds by which its motion is ahead."),
+];
+
+pub(crate) fn names(groups: &[&[Key]]) -> Vec<&'static str> {
+    groups.iter().flat_map(|group| group.iter().map(|key| key.0)).collect()
+}
