@@ -81,7 +81,8 @@ impl Motion {
         Self { phase: seconds, ..self }
     }
 
-    pub(super) fn pose(&self, home: &Pose, seconds: f64) -> Pose {
+    /// Where it has taken a body from `home`, at a time.
+    pub fn pose(&self, home: &Pose, seconds: f64) -> Pose {
         let moves = self.parts.iter().map(|part| part.pose(seconds + self.phase));
         let moved = moves.fold(*home, |pose, by| {
             Pose::new(pose.position + by.position, by.rotation * pose.rotation)
