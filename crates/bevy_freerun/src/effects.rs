@@ -1,0 +1,51 @@
+//! What a game does to a character, and how each effect gets exactly one tick.
+
+use bevy::prelude::*;
+use freerun::{Effect, Game};
+use serde::{Deserialize, Serialize};
+
+use crate::CharacterState;
+
+/// What the next step does to a character from outside: pushes, teleports and the like.
+///
+/// An effect may be raised at any time. One raised after a tick's step, as by an observer of its
+/// events, waits for the next.
+#[derive(Component, Clone, Debug, Default, PartialEq, Deref, Reflect, Serialize, Deserialize)]
+#[reflect(opaque)]
+#[reflect(Component, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct CharacterEffects {
+    #[deref]
+    effects: Vec<Effect>,
+    /// How many of them this tick's step was given.
+    #[serde(skip)]
+    used: usize,
+}
+
+impl CharacterEffects {
+    /// Adds an effect after those already raised.
+    pub fn push(&mut self, effect: Effect) {
+        self.effects.push(effect);
+    }
+
+    /// Drops them all.
+    pub fn clear(&mut self) {
+        self.effects.clear();
+        self.used = 0;
+    }
+}
+
+/// A character that has yet to start keeps its effects for its first step.
+pub(crate) fn count_effects<G: Game>(
+    mut characters: Query<&mut CharacterEffects, With<CharacterState<G>>>,
+) {
+    for mut raised in characters.iter_mut().filter(|raised| !raised.is_empty()) {
+        raised.used = raised.effects.len();
+    }
+}
+
+pub(crate) fn drop_used_effects(mut characters: Query<&mut CharacterEffects>) {
+    for mut raised in characters.iter_mut().filter(|raised| raised.used > 0) {
+        let used = std::mem::take(&mut raised.used);
+        raised.effects.drain(..used);
+    }
+}

@@ -1,0 +1,48 @@
+//! What characters report.
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use freerun::Game;
+
+use crate::character::JustStepped;
+use crate::{CharacterScratch, CharacterState};
+
+/// Something that happened to a character, whether it is local or another machine's.
+///
+/// Read it as a message, or observe it on the app or on the character.
+#[derive(Message, EntityEvent, Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct CharacterEvent<G: Game = ()> {
+    /// The character.
+    pub entity: Entity,
+    /// The tick that the step led to. On a client, the client's tick when it learnt of the event.
+    pub tick: u64,
+    /// What happened.
+    pub event: freerun::Event<G>,
+}
+
+/// Sends each event both ways.
+#[derive(SystemParam)]
+pub(crate) struct Reporter<'w, 's, G: Game> {
+    commands: Commands<'w, 's>,
+    messages: MessageWriter<'w, CharacterEvent<G>>,
+}
+
+impl<G: Game> Reporter<'_, '_, G> {
+    pub(crate) fn report(&mut self, entity: Entity, tick: u64, event: freerun::Event<G>) {
+        let event = CharacterEvent { entity, tick, event };
+        self.messages.write(event.clone());
+        self.commands.trigger(event);
+    }
+}
+
+pub(crate) fn report_events<G: Game>(
+    characters: Query<(Entity, &CharacterState<G>, &CharacterScratch<G>), JustStepped<G>>,
+    mut reporter: Reporter<G>,
+) {
+    for (entity, state, scratch) in &characters {
+        for event in scratch.events() {
+            reporter.report(entity, state.tick(), event.clone());
+        }
+    }
+}

@@ -1,0 +1,267 @@
+//! The resource that holds the simulation's world, and the record of which entity put what in it.
+
+use bevy::ecs::system::SystemParam;
+use bevy::platform::collections::{HashMap, HashSet};
+use bevy::prelude::*;
+use freerun::{Body, BodyKey, Error, Game, Geometry, Pose, Revision, Rules, Shape};
+
+use crate::{CharacterState, FreerunClock, MovementRules};
+
+/// How far back the world can be stepped again.
+const HISTORY_SECONDS: u64 = 5;
+
+/// What characters collide with. It dereferences to a [`freerun::World`].
+///
+/// The plugin adds [`Solid`](crate::Solid) meshes, level files and Avian's colliders to it. Add
+/// bodies of your own, or insert a whole new resource: those of entities are then added to that.
+/// Changes are kept for five seconds, which is how far a rollback can go.
+#[derive(Resource, Debug, Default, Deref, DerefMut)]
+pub struct CollisionWorld {
+    #[deref]
+    world: freerun::World,
+    mirrors: HashMap<Origin, Mirror>,
+    owners: HashMap<BodyKey, Entity>,
+    /// Those whose geometry has yet to arrive.
+    loading: HashSet<Origin>,
+    /// Whether the tuning file, which sets a new character's gravity and size, has yet to arrive.
+    pub(crate) awaits_tuning: bool,
+    /// Changes when the mirrors are lost, so that each kind of origin knows to add its own again.
+    generation: Revision,
+    /// The tick from which a change made now holds.
+    stamp: u64,
+    /// The earliest tick that the history still covers.
+    horizon: u64,
+}
+
+/// The component of an entity that some bodies mirror.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Origin {
+    Mesh(Entity),
+    #[cfg(feature = "files")]
+    Level(Entity),
+    #[cfg(feature = "avian")]
+    Collider(Entity),
+}
+
+impl Origin {
+    fn entity(self) -> Entity {
+        match self {
+            Self::Mesh(entity) => entity,
+            #[cfg(feature = "files")]
+            Self::Level(entity) => entity,
+            #[cfg(feature = "avian")]
+            Self::Collider(entity) => entity,
+        }
+    }
+}
+
+/// One shape of an entity, and where it is within the entity.
+pub(crate) struct Piece {
+    pub shape: Shape,
+    pub offset: Pose,
+}
+
+#[derive(Debug, Default)]
+struct Mirror {
+    bodies: Vec<(BodyKey, Pose)>,
+    pose: Pose,
+    /// Whether its poses come from the engine, which another machine cannot be expected to share.
+    driven: bool,
+}
+
+impl CollisionWorld {
+    /// Starts from a ready-made world.
+    pub fn new(world: freerun::World) -> Self {
+        Self { world, ..default() }
+    }
+
+    /// Whether a solid scene, a mesh, a level file or the tuning is still on its way.
+    ///
+    /// New characters, servers and clients wait until nothing is.
+    pub fn is_loading(&self) -> bool {
+        self.awaits_tuning || !self.loading.is_empty()
+    }
+
+    /// The entity that a body came from, as named by a contact, a ray's hit or the ground.
+    pub fn entity(&self, body: BodyKey) -> Option<Entity> {
+        self.owners.get(&body).copied()
+    }
+
+    /// Where to draw a body on this frame, so that it agrees with the characters on it.
+    pub fn shown_pose<G: Game>(
+        &self,
+        body: BodyKey,
+        clock: &FreerunClock,
+        rules: &Rules<G>,
+    ) -> Option<Pose> {
+        let moment = clock.moment(rules);
+        let latest = self.world.pose(body, moment)?;
+        let earlier = self.world.pose(body, moment.previous()).unwrap_or(latest);
+        Some(earlier.lerp(&latest, clock.overstep))
+    }
+
+    /// A hash of the level as it is now, which a client and its server must share.
+    ///
+    /// It leaves out Avian's moving bodies and solids that have been moved by their `Transform`.
+    /// With one level file and nothing else, it is the hash that `freerun serve` has for that file.
+    pub fn identity(&self) -> u64 {
+        let driven = self.mirrors.values().filter(|mirror| mirror.driven);
+        let driven: HashSet<BodyKey> =
+            driven.flat_map(|mirror| &mirror.bodies).map(|b| b.0).collect();
+        let mut lasting = freerun::World::new();
+        for (key, body) in self.world.bodies(self.stamp) {
+            if !driven.contains(&key) {
+                // It cannot fail: the body was accepted once, and the keys are distinct.
+                lasting.insert(key, body.clone()).ok();
+            }
+        }
+        lasting.fingerprint()
+    }
+
+    /// Whether everything must be added again, for a caller that last saw the generation `seen`.
+    pub(crate) fn is_new_to(&self, seen: &mut Option<Revision>) -> bool {
+        seen.replace(self.generation) != Some(self.generation)
+    }
+
+    pub(crate) fn set_loading(&mut self, origin: Origin, loading: bool) {
+        if loading {
+            self.loading.insert(origin);
+        } else {
+            self.loading.remove(&origin);
+        }
+    }
+
+    /// Makes an entity these pieces at a pose, in place of what it was.
+    ///
+    /// Keys come from the name, the first pose and the shape, never from the entity or the order
+    /// of spawning, so that machines agree on them.
+    pub(crate) fn mirror(
+        &mut self,
+        origin: Origin,
+        name: Option<&Name>,
+        pose: Pose,
+        pieces: Vec<Piece>,
+        dress: impl Fn(Body) -> Body,
+    ) -> Result<(), Error> {
+        let former = self.mirrors.get(&origin).map(|mirror| mirror.bodies.clone());
+        let mut former = former.into_iter().flatten().map(|(key, _)| key);
+        self.forget(origin);
+        self.mirrors.insert(origin, Mirror { pose, ..default() });
+        pieces.into_iter().try_for_each(|Piece { shape, offset }| {
+            let at = within(pose, offset);
+            let key = former.next().unwrap_or_else(|| key_of(name, at, &shape));
+            self.add(origin, key, offset, dress(Body::new(shape).at(at)))
+        })
+    }
+
+    /// Adds one more body for an entity, under `key` or the next one that is free.
+    pub(crate) fn add(
+        &mut self,
+        origin: Origin,
+        mut key: BodyKey,
+        offset: Pose,
+        body: Body,
+    ) -> Result<(), Error> {
+        while self.owners.contains_key(&key) {
+            key.0 = key.0.wrapping_add(1);
+        }
+        self.world.insert_at(self.stamp, key, body)?;
+        self.owners.insert(key, origin.entity());
+        self.mirrors.entry(origin).or_default().bodies.push((key, offset));
+        Ok(())
+    }
+
+    /// Moves an entity's bodies during the next step, unless they are there already.
+    pub(crate) fn follow(&mut self, origin: Origin, pose: Pose) -> Result<(), Error> {
+        let moved = self.mirrors.get(&origin).is_some_and(|mirror| mirror.pose != pose);
+        if moved { self.drive(origin, pose) } else { Ok(()) }
+    }
+
+    /// Makes an entity's bodies moving ones, which are at `pose` after the next step.
+    pub(crate) fn drive(&mut self, origin: Origin, pose: Pose) -> Result<(), Error> {
+        let mirror = self.mirrors.entry(origin).or_default();
+        (mirror.pose, mirror.driven) = (pose, true);
+        let mut bodies = mirror.bodies.iter();
+        bodies.try_for_each(|&(key, offset)| {
+            self.world.set_pose(self.stamp, key, within(pose, offset))
+        })
+    }
+
+    /// Removes an entity's bodies from the next step on.
+    pub(crate) fn forget(&mut self, origin: Origin) {
+        for (key, _) in self.mirrors.remove(&origin).into_iter().flat_map(|mirror| mirror.bodies) {
+            self.world.remove_at(self.stamp, key);
+            self.owners.remove(&key);
+        }
+    }
+
+    /// Takes every entity's bodies out of all ticks, to be added again, for a new timeline.
+    pub(crate) fn restart(&mut self) {
+        for (key, _) in self.owners.drain() {
+            self.world.remove(key);
+        }
+        self.mirrors.clear();
+        (self.generation, self.stamp, self.horizon) = (Revision::new(), 0, 0);
+    }
+}
+
+fn within(pose: Pose, offset: Pose) -> Pose {
+    Pose::new(pose.to_world(offset.position), pose.rotation * offset.rotation)
+}
+
+fn key_of(name: Option<&Name>, pose: Pose, shape: &Shape) -> BodyKey {
+    let name = name.map_or("", Name::as_str);
+    let position = pose.position.to_array().map(f64::to_bits);
+    let rotation = pose.rotation.to_array().map(f32::to_bits);
+    let bounds = shape.bounds().map(|corner| corner.to_array().map(f32::to_bits));
+    BodyKey::named(&format!("{name} {position:?} {rotation:?} {bounds:?}"))
+}
+
+/// Says from which tick this tick's changes hold, and drops those too old to be replayed.
+pub(crate) fn keep_history<G: Game>(
+    mut world: ResMut<CollisionWorld>,
+    characters: Query<(), With<CharacterState<G>>>,
+    clock: Res<FreerunClock>,
+    rules: Res<MovementRules<G>>,
+    mut seen: Local<Option<Revision>>,
+) {
+    if clock.tick < world.horizon {
+        world.restart();
+    }
+    // What nobody can have met yet has always been there, at whatever tick a character starts.
+    let unmet = world.is_new_to(&mut seen) || characters.is_empty() && world.is_loading();
+    world.stamp = if unmet { 0 } else { clock.tick + 1 };
+    let second = u64::from(rules.tick_rate());
+    if clock.tick >= world.horizon + (HISTORY_SECONDS + 1) * second {
+        let horizon = clock.tick - HISTORY_SECONDS * second;
+        world.horizon = horizon;
+        world.forget_before(horizon);
+    }
+}
+
+/// Sent, and logged as an error, when characters cannot collide with an entity that should be solid.
+#[derive(Message, Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct UnusableShape {
+    /// The entity.
+    pub entity: Entity,
+    /// The entity's name, the kind of shape, and what is wrong.
+    pub description: String,
+}
+
+#[derive(SystemParam)]
+pub(crate) struct ShapeReporter<'w, 's> {
+    names: Query<'w, 's, NameOrEntity>,
+    messages: MessageWriter<'w, UnusableShape>,
+}
+
+impl ShapeReporter<'_, '_> {
+    pub(crate) fn check(&mut self, entity: Entity, outcome: Result<(), Error>) {
+        if let (Err(error), Ok(name)) = (outcome, self.names.get(entity)) {
+            let name = name.to_string();
+            let description = format!("characters pass through {name:?}: its {error}");
+            error!("{description}");
+            self.messages.write(UnusableShape { entity, description });
+        }
+    }
+}

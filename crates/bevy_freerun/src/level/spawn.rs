@@ -1,0 +1,41 @@
+//! Where characters start.
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+
+use crate::ToFreerun;
+use crate::placement::in_world;
+
+/// A place for the feet of a player who joins a server, or of a character that asks for
+/// [one](crate::Character::at_spawn_point). A level file brings its own.
+#[derive(Component, Clone, Copy, Debug, Default, Reflect)]
+#[reflect(Component, Clone, Debug, Default)]
+#[require(Transform)]
+pub struct SpawnPoint;
+
+#[derive(SystemParam)]
+pub(crate) struct SpawnPoints<'w, 's> {
+    marked: Query<'w, 's, Entity, With<SpawnPoint>>,
+    nodes: Query<'w, 's, (&'static Transform, Option<&'static ChildOf>)>,
+    #[cfg(feature = "files")]
+    levels: Query<'w, 's, &'static crate::SolidLevel>,
+}
+
+impl SpawnPoints<'_, '_> {
+    /// The position and the facing of each: entities first, then the levels' own.
+    pub(crate) fn all(&self) -> Vec<(freerun::DVec3, freerun::Vec3)> {
+        let marked = self.marked.iter().map(|entity| self.place_of(entity));
+        #[cfg(feature = "files")]
+        let marked = marked.chain(
+            (self.levels.iter().flat_map(|level| level.spawns()))
+                .map(|place| (place.position, place.facing())),
+        );
+        marked.collect()
+    }
+
+    /// The position and the facing of any entity.
+    pub(crate) fn place_of(&self, entity: Entity) -> (freerun::DVec3, freerun::Vec3) {
+        let at = in_world(entity, &self.nodes);
+        (at.translation().as_dvec3().to_freerun(), at.forward().as_vec3().to_freerun())
+    }
+}
