@@ -3,6 +3,7 @@
 mod commands;
 mod failure;
 mod level_args;
+mod online;
 mod output;
 mod report_args;
 

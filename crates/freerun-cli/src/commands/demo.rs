@@ -6,6 +6,7 @@ use freerun::{Event, Rules, Scratch, State, Tuning, step};
 use freerun_files::{Level, Pilot};
 use serde_json::{Value, json};
 
+use super::demo_online::OnlineRun;
 use crate::failure::{Failure, Outcome};
 use crate::output::Output;
 
@@ -37,11 +38,15 @@ struct Story {
 
 pub fn run(args: Args, out: &mut Output) -> Outcome {
     let rules = Rules::new(Tuning::default(), args.tick_rate)?;
-    let story = Story::play(&Level::course(), &rules);
+    let level = Level::course();
+    let (story, online) = (Story::play(&level, &rules), OnlineRun::play(&level, &rules)?);
     if out.wants_json() {
-        out.json(&story.as_json())?;
+        let mut object = story.as_json();
+        object["online"] = online.as_json();
+        out.json(&object)?;
     } else {
         story.print(out)?;
+        out.row("online", online)?;
     }
     if !story.finished {
         return Err(Failure::Input("the pilot did not reach the finish".into()));

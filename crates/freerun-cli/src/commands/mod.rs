@@ -1,13 +1,18 @@
 //! One file for each command, with its `Args` and its `run`.
 
 mod bench;
+mod bots;
 mod check;
 mod demo;
+mod demo_online;
 mod level;
 mod measure;
+mod netsim;
 mod replay;
 mod schema;
+mod serve;
 mod sim;
+mod token;
 
 use crate::failure::Outcome;
 use crate::output::Output;
@@ -30,6 +35,14 @@ pub enum Command {
     Level(level::Args),
     /// Time the walker workload on a level, on one thread
     Bench(bench::Args),
+    /// Run a server and bots on a simulated link, and report corrections and bytes
+    Netsim(netsim::Args),
+    /// Run a dedicated server
+    Serve(serve::Args),
+    /// Play on a server with predicting bots, over UDP
+    Bots(bots::Args),
+    /// Make keys and connect tokens
+    Token(token::Args),
 }
 
 impl Command {
@@ -43,6 +56,10 @@ impl Command {
             Self::Schema(args) => schema::run(args, out),
             Self::Level(args) => level::run(args, out),
             Self::Bench(args) => bench::run(args, out),
+            Self::Netsim(args) => netsim::run(args, out),
+            Self::Serve(args) => serve::run(args, out),
+            Self::Bots(args) => bots::run(args, out),
+            Self::Token(args) => token::run(args, out),
         }
     }
 }

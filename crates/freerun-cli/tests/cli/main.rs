@@ -2,5 +2,6 @@
 
 mod demo;
 mod level;
+mod online;
 mod run;
 mod sim;

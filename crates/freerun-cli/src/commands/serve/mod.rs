@@ -1,0 +1,197 @@
+//! `freerun serve`: a dedicated server.
+
+mod log;
+mod times;
+
+use std::net::{SocketAddr, ToSocketAddrs};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use freerun::World;
+use freerun_files::{Recorder, Stage, TuningWatcher};
+use freerun_net::udp::{Access, Metronome, ServerSocket};
+use freerun_net::{MAX_PLAYERS, Server, ServerEvent};
+use signal_hook::consts::{SIGINT, SIGTERM};
+
+use crate::failure::{Failure, Outcome};
+use crate::level_args::LevelArgs;
+use crate::online::{self, DEFAULT_ADDRESS, RulesArgs, within};
+use crate::output::{Output, warn};
+use log::Log;
+
+const INSECURE: &str =
+    "anyone can join under any id, and whoever sees the traffic can read and forge it";
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "A tuning file is read again whenever it changes, and reaches all clients on one tick."
+)]
+pub struct Args {
+    #[command(flatten)]
+    level: LevelArgs,
+    /// Where to listen. Anything but loopback needs --key or --insecure
+    #[arg(long, value_name = "ADDRESS", default_value = DEFAULT_ADDRESS)]
+    listen: String,
+    /// Admit only holders of tokens that were made with this key
+    #[arg(long, value_name = "FILE")]
+    key: Option<PathBuf>,
+    /// The address that tokens name [default: the one listened on]
+    #[arg(long, value_name = "ADDRESS", requires = "key")]
+    public_address: Option<SocketAddr>,
+    /// Run without a key on any address: anyone can join under any id, and whoever sees the traffic can read and forge it
+    #[arg(long, conflicts_with = "key")]
+    insecure: bool,
+    #[command(flatten)]
+    rules: RulesArgs,
+    /// The most players
+    #[arg(long, value_name = "N", default_value_t = MAX_PLAYERS as u64, value_parser = online::player_count())]
+    max_players: u64,
+    /// Record a replay of every player
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// Log tick time, players and bytes this often
+    #[arg(long, value_name = "S", default_value_t = 5.0, value_parser = within(0.1, 86_400.0))]
+    log_every: f64,
+    /// Stop after this long [default: on SIGINT or SIGTERM]
+    #[arg(long, value_name = "S", value_parser = within(0.0, 1e9))]
+    seconds: Option<f64>,
+}
+
+impl Args {
+    fn access(&self) -> Outcome<Access> {
+        let listen = self.listen.to_socket_addrs().map(|all| all.min_by_key(SocketAddr::is_ipv6));
+        // An address that cannot be used is reported by the socket.
+        let Ok(Some(listen)) = listen else { return Ok(Access::Loopback) };
+        if let Some(path) = &self.key {
+            let public = self.public_address.unwrap_or(listen);
+            if public.ip().is_unspecified() {
+                return Err(Failure::Usage(format!(
+                    "tokens cannot name {public}: give --public-address"
+                )));
+            }
+            Ok(Access::key(online::read_key(path)?, public))
+        } else if self.insecure {
+            warn(format_args!("running without a key: {INSECURE}"));
+            Ok(Access::Insecure)
+        } else if listen.ip().is_loopback() {
+            Ok(Access::Loopback)
+        } else {
+            Err(Failure::Usage(format!(
+                "{listen} can be reached from other machines. Give --key FILE (see `freerun token`), or --insecure, with which {INSECURE}"
+            )))
+        }
+    }
+}
+
+struct Host {
+    server: Server,
+    socket: ServerSocket,
+    watcher: Option<TuningWatcher>,
+    recorder: Option<Recorder>,
+    /// Why the recording stopped early. The game goes on without it.
+    recording_error: Option<freerun_files::Error>,
+    log: Log,
+}
+
+pub fn run(args: Args, out: &mut Output) -> Outcome {
+    let access = args.access()?;
+    let level = args.level.load()?;
+    let watcher =
+        args.rules.tuning.is_file().then(|| TuningWatcher::new(&args.rules.tuning)).transpose()?;
+    let config = args.rules.config(&level).with_max_players(args.max_players as usize);
+    let server = Server::new(args.rules.rules()?, config)?;
+    let socket = ServerSocket::bind(&args.listen, access)?;
+    let stage = Stage::level(&args.level.level, args.level.options());
+    let recorder = args
+        .record
+        .map(|path| Recorder::create(path, &stage, level.hash(), server.rules()))
+        .transpose()?;
+    let stop = Arc::new(AtomicBool::new(false));
+    for signal in [SIGINT, SIGTERM] {
+        signal_hook::flag::register(signal, Arc::clone(&stop))?;
+    }
+    let log = Log::new(Duration::from_secs_f64(args.log_every));
+    log.say(format_args!(
+        "serving {}, listening on {}",
+        args.level.level.display(),
+        socket.local_addr()
+    ));
+
+    let mut host = Host { server, socket, watcher, recorder, recording_error: None, log };
+    let mut metronome = Metronome::new(args.rules.tick_rate);
+    while !stop.load(Ordering::Relaxed)
+        && args.seconds.is_none_or(|seconds| host.log.seconds() < seconds)
+    {
+        let mut work = Duration::ZERO;
+        metronome.wait_with(|| work += timed(|| host.socket.receive(&mut host.server)));
+        work += timed(|| host.tick(level.world()));
+        host.log.tick(work, &host.socket);
+    }
+    host.stop(out)
+}
+
+fn timed(work: impl FnOnce()) -> Duration {
+    let start = Instant::now();
+    work();
+    start.elapsed()
+}
+
+impl Host {
+    fn tick(&mut self, world: &World) {
+        self.take_events();
+        self.follow_tuning();
+        self.server.step(world);
+        self.socket.send(&mut self.server);
+        self.record();
+    }
+
+    fn take_events(&mut self) {
+        for event in self.server.events() {
+            self.log.event(&event, &self.socket);
+            if let (ServerEvent::Joined { player, .. }, Some(recorder)) =
+                (event, &mut self.recorder)
+                && let Some(joined) = self.server.player(player)
+            {
+                recorder.join(player.0, joined.state());
+            }
+        }
+    }
+
+    fn follow_tuning(&mut self) {
+        let Some(change) = self.watcher.as_mut().and_then(TuningWatcher::poll) else { return };
+        let change = change.map_err(|error| error.to_string());
+        match change.and_then(|file| {
+            self.server.set_tuning(file.tuning().clone()).map_err(|error| error.to_string())
+        }) {
+            Ok(tick) => self.log.say(format_args!("new tuning from tick {tick}")),
+            Err(error) => self.log.say(format_args!("keeping the last good tuning: {error}")),
+        }
+    }
+
+    fn record(&mut self) {
+        let Some(recorder) = &mut self.recorder else { return };
+        recorder.retune(self.server.rules());
+        for player in self.server.players() {
+            recorder.step(player.id().0, player.input(), player.effects(), player.state());
+        }
+        if let Err(error) = recorder.end_tick() {
+            self.log.say(format_args!("the recording has stopped: {error}"));
+            (self.recorder, self.recording_error) = (None, Some(error));
+        }
+    }
+
+    fn stop(mut self, out: &mut Output) -> Outcome {
+        self.take_events();
+        self.log.say("stopping");
+        self.server.shut_down();
+        self.socket.send(&mut self.server);
+        let recording = self
+            .recording_error
+            .map_or_else(|| self.recorder.map(Recorder::finish).transpose(), Err);
+        self.log.sum_up(&self.socket, out)?;
+        recording?;
+        Ok(())
+    }
+}
