@@ -1,0 +1,6 @@
+//! One file for each kind of measurement.
+
+pub mod crowd;
+pub mod line;
+pub mod size;
+pub mod walk;
