@@ -1,7 +1,7 @@
 //! What a player asks for in one tick. It is quantised when built, so what is predicted is what is sent.
 
-use crate::Game;
 use crate::math::scalar::clamp;
+use crate::{Game, Vec3};
 use serde::{Deserialize, Serialize};
 
 /// Stick units in a full push. Halves, thirds, quarters and tenths are exact.
@@ -101,7 +101,8 @@ impl<G: Game> Input<G> {
     /// Sets the stick. A push longer than 1 counts as 1, so diagonals are no faster.
     #[must_use]
     pub fn with_move(mut self, right: f32, forward: f32) -> Self {
-        let stick = crate::Vec3::new(right, forward, 0.0).clamp_length(1.0);
+        let stick = Vec3::new(right, forward, 0.0);
+        let stick = if stick.is_finite() { stick.clamp_length(1.0) } else { Vec3::ZERO };
         self.raw.stick = [stick.x, stick.y].map(|axis| libm::roundf(axis * STICK_UNITS) as i8);
         self
     }

@@ -12,11 +12,11 @@ impl<'a, G: Game> Character<'a, G> {
 
     #[inline]
     pub(crate) fn run_moves(&mut self) {
-        self.sum_effects();
         let rules = self.rules;
         for (_, entry) in rules.enabled.iter() {
             entry.prepare(self);
         }
+        self.sum_effects();
         let overridden = self.apply_root_motion();
         let mut mode = self.current_mode();
         if mode.is_none() && self.state.mode != Name::default() {

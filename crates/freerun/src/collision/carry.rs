@@ -137,7 +137,8 @@ impl Space<'_> {
 fn blocking_radius(me: &Capsule, other: &Capsule, dt: f32) -> Option<f32> {
     let offset = me.offset_from(other);
     let gap = offset.length() - me.radius - other.radius;
-    let approach = max((other.velocity - other.carried).dot(offset.normalize_or_zero()), 0.0) * dt;
+    // Whichever way it is going, it may be deflected this way.
+    let approach = (other.velocity - other.carried).length() * dt;
     let radius = other.radius + min(gap, min(gap * 0.5, min(approach + 0.02, SURROUNDINGS)));
     (radius > 10.0 * SLOP).then_some(radius)
 }
@@ -187,12 +188,12 @@ impl Solver<'_, '_> {
             self.space.pose_movers(share);
             self.give_way(wanted, &mut carried);
         }
-        if was_crushed || carried.crushed_by.is_some() {
-            // A body that has passed over the character's axis has it inside, where nothing is touched.
-            if let Some(solid) = self.solid_at(Vec3::ZERO) {
-                let freed = self.escape_to(self.just_past(solid), Some(solid.body));
-                carried.crushed_by = (!freed).then_some(solid.body);
-            }
+        // A body that has passed over the character's axis has it inside, where nothing is touched.
+        if (was_crushed || carried.crushed_by.is_some())
+            && let Some(solid) = self.solid_at(Vec3::ZERO)
+            && !self.escape_to(self.just_past(solid), Some(solid.body))
+        {
+            carried.crushed_by = Some(solid.body);
         }
         self.body.fit = if carried.crushed_by.is_some() { Fit::Crushed } else { Fit::Free };
         carried

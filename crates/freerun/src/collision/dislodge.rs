@@ -86,7 +86,7 @@ impl Solver<'_, '_> {
         let Some((offset, _)) = self.resolve(near, None) else { return false };
         let (radius, length) = (self.build.radius, offset.length());
         if offset.distance(near) > self.body.height * 0.5 + radius
-            || length > SLOP && self.solid_at(offset).is_some()
+            || (length > SLOP || inside.is_some()) && self.solid_at(offset).is_some()
         {
             return false;
         }

@@ -20,6 +20,9 @@ mod space;
 mod stride;
 mod travel;
 
+#[cfg(test)]
+mod tests;
+
 pub(crate) use carry::Carried;
 pub(crate) use space::{Band, Cache, Space};
 pub use travel::{Response, Travelled};

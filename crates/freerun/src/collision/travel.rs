@@ -256,15 +256,15 @@ impl Solver<'_, '_> {
             return None;
         }
         let footing = self.footing(step, Band::new(-step_height, step_height));
-        let perch = footing.perch.filter(|perch| perch.amount > 0.0)?;
+        let perch = footing.perch.or(footing.floor).filter(|perch| perch.amount > 0.0)?;
+        let height = (perch.point - feet).dot(up);
         // On foot, only what could have been walked up: a jump must not gain a step at its top.
-        let base = match footing.floor {
-            _ if response == Response::Skimming => 0.0,
-            Some(floor) => (floor.point - feet).dot(up),
-            None => return None,
+        let base = if response == Response::Skimming {
+            0.0
+        } else {
+            let beneath = Band::new(height - step_height, height - 10.0 * SLOP);
+            (self.footing(step, beneath).floor?.point - feet).dot(up)
         };
-        let limit = base + step_height;
-        let low_enough = (perch.point - feet).dot(up) <= limit;
-        (low_enough && self.can_perch(step, &perch, limit)).then_some(perch)
+        self.can_perch(step, &perch, base + step_height).then_some(perch)
     }
 }

@@ -131,8 +131,8 @@ impl<G: Game> Move<G> for Air {
         if !character.is_grounded() {
             return None;
         }
-        // A character that was placed on the ground can jump in its very first tick.
-        (!character.try_jump()).then_some("landed")
+        // A character that was placed on the ground can leave it in its very first tick.
+        walk::leaves_ground(character).is_none().then_some("landed")
     }
 
     fn advance(&self, character: &mut Character<'_, G>) -> Option<Reason> {

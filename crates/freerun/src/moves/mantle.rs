@@ -1,6 +1,6 @@
 //! Mantling: climbing onto a ledge that a jump would not clear.
 
-use super::air;
+use super::{air, count_down};
 use crate::math::scalar::{self, smoothstep};
 use crate::tuning::table;
 use crate::{Anchor, Character, Contact, Game, Move, Reason, Response, Tuning, Vec3};
@@ -12,6 +12,8 @@ const RISE_ENDS: f32 = 0.65;
 const ADVANCE_BEGINS: f32 = 0.5;
 /// The path clears the top by this much.
 const CLEARANCE: f32 = 0.01;
+/// After a climb fails, no other starts for this long, or a push could never knock anyone off.
+const RETRY_DELAY: f32 = 0.3;
 
 table! {
     /// The `mantle` table.
@@ -32,6 +34,8 @@ table! {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Memory {
     climb: Option<Climb>,
+    /// Ticks until another may start.
+    delay: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -58,8 +62,12 @@ impl<G: Game> Move<G> for Mantle {
         tuning.mantle.enabled
     }
 
+    fn prepare(&self, character: &mut Character<'_, G>) {
+        count_down(&mut character.moves().mantle.delay);
+    }
+
     fn should_start(&self, character: &mut Character<'_, G>) -> Option<Reason> {
-        if character.is_grounded() {
+        if character.is_grounded() || character.moves().mantle.delay > 0 {
             return None;
         }
         let wall = faced_wall(character)?;
@@ -105,8 +113,9 @@ impl<G: Game> Move<G> for Mantle {
         None
     }
 
-    fn end(&self, character: &mut Character<'_, G>, _reason: Reason) {
-        character.moves().mantle.climb = None;
+    fn end(&self, character: &mut Character<'_, G>, reason: Reason) {
+        let delay = if reason == "finished" { 0 } else { character.rules().ticks(RETRY_DELAY) };
+        character.moves().mantle = Memory { climb: None, delay };
     }
 
     fn pushed(&self, _character: &mut Character<'_, G>, _impulse: Vec3) -> Option<Reason> {

@@ -215,7 +215,10 @@ fn run_along<G: Game>(
         rising * max(1.0 - dt / max(run.level_time - elapsed, 0.5 * dt), 0.0)
     };
 
-    let hug = out * -min(max(wall.gap, 0.0), HUG_SPEED * dt);
+    // The gap to the face's plane, so that passing its end does not draw the character round behind it.
+    let radius = character.tuning().body.radius;
+    let gap = (wall.gap + radius) * wall.normal.dot(wall.face_normal) - radius;
+    let hug = out * -min(max(gap, 0.0), HUG_SPEED * dt);
     let intended = along * after + up * next_rising;
     character.set_velocity(intended);
     let displacement = (along * (before + after) + up * (rising + next_rising)) * (0.5 * dt) + hug;

@@ -112,8 +112,10 @@ fn walk_within<G: Game>(
     if allowed != wanted {
         let outward = wanted.normalize_or_zero();
         displacement += allowed - wanted;
-        velocity +=
-            outward * min(displacement.dot(outward) / character.dt() - velocity.dot(outward), 0.0);
+        let (leaving, speed) = (displacement.dot(outward) / character.dt(), velocity.length());
+        velocity += outward * min(leaving - velocity.dot(outward), 0.0);
+        // Being dragged round the anchor must not whip the character up to speed.
+        velocity = velocity.clamp_length(max(speed, -leaving));
     }
     walk::follow(character, displacement, velocity);
     true

@@ -73,17 +73,18 @@ impl Wing<'_> {
         }
     }
 
-    /// The velocity after the air has acted for `dt`, and the bank.
-    fn act(&self, velocity: Vec3, dt: f32) -> (Vec3, f32) {
-        let speed = velocity.length();
-        if speed < 1e-3 || self.scale == 0.0 {
+    /// What the air that met `airflow` makes of `velocity` in `dt`, and the bank.
+    fn act(&self, airflow: Vec3, velocity: Vec3, dt: f32) -> (Vec3, f32) {
+        let (airspeed, speed) = (airflow.length(), velocity.length());
+        if min(airspeed, speed) < 1e-3 || self.scale == 0.0 {
             return (velocity, 0.0);
         }
         let direction = velocity / speed;
-        let (load, exposure) = (self.load(direction, speed), self.scale * speed * dt);
+        let (load, exposure) =
+            (self.load(airflow / airspeed, airspeed), self.scale * airspeed * dt);
         let (sin, cos) =
             scalar::sin_cos(min(load.lift.length() * exposure, 0.5) / RADIANS_PER_DEGREE);
-        let turned = direction * cos + load.lift.normalize_or_zero() * sin;
+        let turned = direction * cos + load.lift.reject(direction).normalize_or_zero() * sin;
         (turned * (speed / (1.0 + load.drag * exposure)), load.bank)
     }
 }
@@ -108,7 +109,7 @@ pub(super) fn fly<G: Game>(character: &mut Character<'_, G>) -> (Vec3, Vec3) {
     let (mut displacement, mut velocity, mut bank) = (Vec3::ZERO, character.velocity(), 0.0);
     for _ in 0..count {
         let before = velocity;
-        (velocity, bank) = wing.act(velocity + half_kick, dt);
+        (velocity, bank) = wing.act(before, before + half_kick, dt);
         velocity += half_kick;
         velocity += up * max(-terminal - velocity.dot(up), 0.0);
         displacement += (before + velocity) * (0.5 * dt);

@@ -1,0 +1,40 @@
+//! The core, through its public API. Expected values come from physics, arithmetic or parry3d.
+
+#![allow(
+    clippy::disallowed_methods,
+    reason = "expected values may use the standard library's maths"
+)]
+
+#[allow(dead_code)]
+#[path = "../../examples/golden.rs"]
+mod golden;
+
+#[allow(dead_code)]
+#[path = "../../examples/jetpack.rs"]
+mod jetpack;
+#[allow(dead_code)]
+#[path = "../../examples/ladder.rs"]
+mod ladder;
+#[allow(dead_code)]
+#[path = "../../examples/voxels.rs"]
+mod voxels;
+
+mod oracle;
+mod rig;
+
+mod abilities;
+mod allocation;
+mod crowds;
+mod determinism;
+mod effects;
+mod extending;
+mod flying;
+mod gravity;
+mod ground;
+mod jumping;
+mod platforms;
+mod queries;
+mod refusals;
+mod sliding;
+mod swinging;
+mod wall_running;
