@@ -7,6 +7,8 @@ use crate::math::scalar::{max, parts};
 
 /// A character moving out of the ground faster than this has not landed on it.
 const LEAVING_SPEED: f32 = 0.02;
+/// How far a flyer clears the top of a ledge that it steps over.
+const SKIMMING_CLEARANCE: f32 = 0.1;
 
 /// How a character that is off the ground answers what it hits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,6 +59,7 @@ impl Solver<'_, '_> {
             stepped_onto = self.step_over(step, response);
             if let Some(perch) = &stepped_onto {
                 self.shift(step + self.body.up * perch.amount);
+                floored = false;
                 continue;
             }
             self.shift(advance.offset);
@@ -249,8 +252,9 @@ impl Solver<'_, '_> {
         let (up, step_height) = (self.body.up, self.build.step_height + 1e-3);
         let (feet, level) = (self.feet() + step, step.reject(up));
         let is_kerb = |obstacle: &Obstacle| {
-            let Touch { point, normal, .. } = obstacle.touch;
-            !obstacle.is_floor && (point - feet).dot(up) <= step_height && normal.dot(level) < 0.0
+            let Touch { point, normal, on_face, .. } = obstacle.touch;
+            let blocks = !obstacle.is_floor || response == Response::Skimming && !on_face;
+            blocks && (point - feet).dot(up) <= step_height && normal.dot(level) < 0.0
         };
         if !self.space.cache.obstacles.iter().any(is_kerb) {
             return None;
@@ -265,6 +269,12 @@ impl Solver<'_, '_> {
             let beneath = Band::new(height - step_height, height - 10.0 * SLOP);
             (self.footing(step, beneath).floor?.point - feet).dot(up)
         };
-        self.can_perch(step, &perch, base + step_height).then_some(perch)
+        if !self.can_perch(step, &perch, base + step_height) {
+            return None;
+        }
+        let clear = height + SKIMMING_CLEARANCE;
+        let skims =
+            response == Response::Skimming && self.fits(step + up * clear, self.body.height);
+        Some(Touch { amount: if skims { clear } else { perch.amount }, ..perch })
     }
 }

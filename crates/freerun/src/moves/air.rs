@@ -172,7 +172,10 @@ pub(super) fn follow<G: Game>(character: &mut Character<'_, G>, plan: &Plan) {
     let was_rising = character.velocity().dot(up) > RISING;
     character.set_velocity(plan.velocity);
     character.moves().air = Memory { path: plan.path, slope: None };
-    if let Some(wall) = character.travel(plan.displacement, Response::Upright).wall {
+    // A curve that starts gently, or with a wind-up, has not landed just because it has yet to rise.
+    let winding_up = plan.velocity.dot(up).abs() < 0.1 && rise_to_come(character) > 0.01;
+    let response = if winding_up { Response::Climbing } else { Response::Upright };
+    if let Some(wall) = character.travel(plan.displacement, response).wall {
         answer_hit(character, &wall, plan.velocity.dot(up));
     }
     if was_rising && !character.is_grounded() && character.velocity().dot(up) <= RISING {

@@ -13,8 +13,7 @@ use crate::{
 use serde::{Deserialize, Serialize};
 
 pub(crate) const NAME: &str = "wall_run";
-/// The shares of the capsule's height at which a wall is looked for: the knee, and just above the waist.
-const FOOTHOLDS: [f32; 2] = [0.2, 0.6];
+
 /// How fast the character closes the gap to the wall.
 const HUG_SPEED: f32 = 3.0;
 
@@ -69,6 +68,11 @@ table! {
 }
 
 impl WallRunTuning {
+    /// The shares of the capsule's height at which a wall is looked for: the knee, and near the waist.
+    fn footholds(&self) -> [f32; 2] {
+        [0.2, if self.trigger == WallRunTrigger::HoldJump { 0.45 } else { 0.6 }]
+    }
+
     pub(crate) fn validate(&self) -> Result<(), Error> {
         let cause =
             format_args!("must not exceed wall_run.max_normal_up, which is {}", self.max_normal_up);
@@ -122,7 +126,7 @@ impl<G: Game> Move<G> for WallRun {
             && character
                 .floor_at(Vec3::ZERO, -run.min_height, character.tuning().body.radius)
                 .is_none()
-            && FOOTHOLDS.into_iter().all(|share| has_foothold(character, &wall, share));
+            && run.footholds().into_iter().all(|share| has_foothold(character, &wall, share));
         if starts {
             character.moves().wall_run.out = out.canonical();
         }
@@ -190,7 +194,7 @@ fn run_along<G: Game>(
     let (run, up, was_out) =
         (&character.tuning().wall_run, character.up(), character.moves().wall_run.out);
     let wall = find_wall(character, Some(was_out)).ok_or("wall_ended")?;
-    if !FOOTHOLDS.into_iter().any(|share| has_foothold(character, &wall, share)) {
+    if !run.footholds().into_iter().any(|share| has_foothold(character, &wall, share)) {
         return Err("wall_ended");
     }
     character.ride(wall.id.body);

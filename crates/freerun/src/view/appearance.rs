@@ -116,11 +116,14 @@ impl<G: Game> Appearance<G> {
         let turn = libm::remainderf(later.yaw - self.yaw, 360.0);
         Self {
             position: self.position.lerp(later.position, share.into()),
-            velocity: self.velocity.lerp(later.velocity, share),
+            // A base's velocity is its mean over the tick, which is the slope of the blended position.
+            velocity: (self.velocity - self.base_velocity)
+                .lerp(later.velocity - later.base_velocity, share)
+                + later.base_velocity,
             frame: self.frame.lerp(later.frame, share),
             yaw: libm::remainderf(self.yaw + turn * share, 360.0),
             pitch: lerp(self.pitch, later.pitch, share),
-            base_velocity: self.base_velocity.lerp(later.base_velocity, share),
+
             bank: lerp(self.bank, later.bank, share),
             hook: later.hook.map(|hook| Hook {
                 position: self.hook.unwrap_or(hook).position.lerp(hook.position, share.into()),

@@ -107,12 +107,23 @@ pub(super) struct Bvh {
     nodes: Vec<Node>,
 }
 
+/// A box with each side pushed out by its own small amount.
+///
+/// The builder merges pairs that prefer each other. Among equal boxes, or along an even row, only
+/// one pair does so in each pass, which makes it quadratic.
+fn roughened((index, &[low, high]): (usize, &Corners)) -> Aabb {
+    let size = 0.05 * (high - low).length() + 1e-5 * low.length() + 1e-4;
+    let noise = xxhash_rust::xxh64::xxh64(&(index as u64).to_le_bytes(), 0).to_le_bytes();
+    let push = |bytes: [u8; 3]| Vec3::from(bytes.map(f32::from)) * (size / 255.0);
+    let [a, b, c, d, e, f, ..] = noise;
+    Aabb::new((low - push([a, b, c])).to_array().into(), (high + push([d, e, f])).to_array().into())
+}
+
 impl Bvh {
     /// Builds the tree. Item `i` of it is box `order[i]` of the input.
     pub fn new(boxes: impl Iterator<Item = Corners>, leaf_size: u32) -> (Self, Vec<u32>) {
-        let boxes: Vec<Aabb> = boxes
-            .map(|[min, max]| Aabb::new(min.to_array().into(), max.to_array().into()))
-            .collect();
+        let exact: Vec<Corners> = boxes.collect();
+        let boxes: Vec<Aabb> = exact.iter().enumerate().map(roughened).collect();
         if boxes.is_empty() {
             return Default::default();
         }
@@ -129,7 +140,23 @@ impl Bvh {
         if leaf_size > 1 {
             leaf_collapser::collapse(&mut tree, leaf_size, 3.0);
         }
-        Self::flatten(&tree)
+        let (mut tree, order) = Self::flatten(&tree);
+        tree.fit(|item| exact[order[item] as usize]);
+        (tree, order)
+    }
+
+    /// Shrinks every node to the exact boxes of its items.
+    fn fit(&mut self, item: impl Fn(usize) -> Corners) {
+        let union = |a: Corners, b: Corners| [a[0].min(b[0]), a[1].max(b[1])];
+        for at in (0..self.nodes.len()).rev() {
+            let Node { link, items, .. } = self.nodes[at];
+            let leaf = (link..link + items).map(|index| item(index as usize)).reduce(union);
+            self.nodes[at].corners = leaf.unwrap_or_else(|| {
+                let first = self.nodes[at + 1];
+                let second = if first.items > 0 { at + 2 } else { first.link as usize };
+                union(first.corners, self.nodes[second].corners)
+            });
+        }
     }
 
     fn flatten(tree: &Bvh2) -> (Self, Vec<u32>) {

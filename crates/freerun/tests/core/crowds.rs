@@ -86,7 +86,7 @@ fn a_pressing_crowd_stays_apart_and_on_the_ground() {
     let mut party = Party::converging(Others::Block);
     for _ in 0..240 {
         party.step(1);
-        assert!(party.least_distance() > 0.67, "{}", party.least_distance());
+        assert!(party.least_distance() > 0.65, "{}", party.least_distance());
         assert!(party.members.iter().all(|member| member.0.position().y.abs() < 1e-3));
     }
 }

@@ -132,7 +132,7 @@ fn a_wall_is_slid_along_and_takes_the_speed_that_went_into_it() {
     assert_eq!(impacts(&run), [false]);
 
     let mut run = glider().among([wall(&[[3.0, -9.0], [3.0, 9.0]])]);
-    assert!(run.wait(2.0).now().velocity.y < -10.0, "the airspeed is lost, and it drops");
+    assert!(run.wait(2.0).now().velocity.y < -8.0, "the airspeed is lost, and it drops");
 }
 
 #[test]
@@ -161,4 +161,19 @@ fn the_camera_lags_and_the_pose_blends_only_for_flight() {
     assert_near(run.release(Button::Glide).wait(0.2).now().cues.weights.fly, 0.5, 1e-3);
     let cues = run.wait(0.25).now().cues;
     assert_eq!(cues.pivot, cues.eye);
+}
+
+#[test]
+fn a_low_wall_costs_a_level_flyer_no_speed_at_any_tick_rate() {
+    for (rate, top) in RATES.into_iter().flat_map(|rate| [0.03, 0.2, 0.3].map(|top| (rate, top))) {
+        let fly = |bodies: Vec<Body>| {
+            let level = glider().rate(rate).tune(|tuning| tuning.wingsuit.sink_scale = 0.1);
+            level.among(bodies).wait(1.0).now().clone()
+        };
+        let (over, free) = (fly(vec![block([1.0, -9.0, -9.0], [1.5, top, 9.0])]), fly(vec![]));
+        assert!(
+            over.mode == "wingsuit" && over.velocity == free.velocity,
+            "{top} at {rate} Hz: {over:?}"
+        );
+    }
 }

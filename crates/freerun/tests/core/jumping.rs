@@ -200,3 +200,20 @@ fn a_ledge_just_above_the_jump_cannot_be_reached() {
         assert_eq!(run.forward().hold(Button::Jump).wait(2.0).now().position.y > 1.0, reached);
     }
 }
+
+#[test]
+fn a_curve_that_starts_flat_is_followed_too() {
+    let curve = Curve::new([[0.0, 0.0], [0.2, 0.0], [0.5, 1.0], [0.9, 0.0]]).unwrap();
+    for (rate, preset) in
+        [(20, Preset::Platformer), (240, Preset::Platformer), (60, Preset::Glider)]
+    {
+        let mut run = with_preset(preset)
+            .rate(rate)
+            .tune(|tuning| tuning.jump.curve = curve.clone())
+            .among([floor()]);
+        run.forward().hold(Button::Jump).wait(0.5);
+        run.frames.iter().for_each(|frame| {
+            assert_near(frame.position.y, curve.value(frame.time as f32).into(), 1e-3)
+        });
+    }
+}

@@ -133,3 +133,13 @@ fn the_boom_stops_short_of_a_wall() {
     assert_near(boom(run.ticks(1)), 1.8, 1e-3);
     assert_near(boom(run.look(180.0, 0.0).ticks(1)), 4.0, 0.0);
 }
+
+#[test]
+fn a_mesh_of_identical_triangles_is_built_and_hit() {
+    let shape =
+        Shape::mesh(vec![[0.0; 3], [1.0, 0.0, 0.0], [0.0, 0.0, 1.0]], vec![[0, 1, 2]; 40_000]);
+    let mut world = World::new();
+    world.insert(1, Body::new(shape.unwrap())).unwrap();
+    let hit = Ray::new([0.2, 1.0, 0.2], -Vec3::Y, 9.0, Moment::new(0, 60)).cast(&world).unwrap();
+    assert_eq!((hit.distance, hit.id.index), (1.0, 0));
+}

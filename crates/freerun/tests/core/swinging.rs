@@ -248,3 +248,29 @@ fn reeling_round_a_corner_never_goes_inside() {
         );
     }
 }
+
+#[test]
+fn the_rope_waits_for_a_blink() {
+    let mut run = pendulum(instant(RopeKind::Rigid), 10.0, 60.0);
+    run.wait(0.5).tap(Button::Blink).wait(0.2);
+    assert!(run.now().mode == "grapple" && run.in_mode("blink").len() == 6);
+}
+
+#[test]
+fn a_spring_rope_gives_to_a_walker_until_it_matches_the_legs() {
+    for rate in RATES {
+        let mut run = instant(RopeKind::Spring)
+            .rate(rate)
+            .among([floor(), wall(&[[10.0, -9.0], [10.0, 9.0]])]);
+        let stopped = run
+            .look_at([10.0, 0.9, 0.0])
+            .hold(Button::Grapple)
+            .stick(0.0, -1.0)
+            .wait(5.0)
+            .now()
+            .position
+            .x;
+        assert!((-3.0..-60.0 / 40.0 + 0.01).contains(&stopped), "{stopped}");
+        assert_near(run.wait(5.0).now().position.x, stopped, 1e-3);
+    }
+}

@@ -4,7 +4,7 @@ mod rope;
 
 use super::air::Path;
 use super::permits;
-use crate::math::scalar::{self, min};
+use crate::math::scalar::{self, max, min};
 use crate::tuning::{choice, table};
 use crate::{
     Ability, Anchor, Appearance, Button, Character, DVec3, Event, Game, Hook, Move, Reason, State,
@@ -108,6 +108,7 @@ pub(crate) struct Rope {
     length: f32,
     /// From the anchor to the character, when it attached.
     direction: Vec3,
+    teleports: u8,
 }
 
 pub(super) struct Grapple;
@@ -136,9 +137,10 @@ impl<G: Game> Move<G> for Grapple {
                 fire(character)
             }
             (Memory::Attached(_), Some(reason)) if swinging => character.interrupt(reason),
-            (Memory::Flying(flight), _) if flight.teleports != character.state().teleports => {
-                stow(character, "teleported")
-            }
+            (
+                Memory::Flying(Flight { teleports, .. }) | Memory::Attached(Rope { teleports, .. }),
+                _,
+            ) if teleports != character.state().teleports => stow(character, "teleported"),
             (Memory::Flying(_) | Memory::Attached(_), Some(reason)) => stow(character, reason),
             (Memory::Flying(flight), None) => fly(character, flight),
             _ => {}
@@ -150,12 +152,11 @@ impl<G: Game> Move<G> for Grapple {
     }
 
     fn start(&self, character: &mut Character<'_, G>) {
-        // Measured now, since a blink or a mantle may have kept the rope waiting.
+        // A blink or a mantle may have kept the rope waiting, and it pays out for them.
         if let Memory::Attached(rope) = character.moves().grapple {
-            let offset = rope.point.to(character.centre());
-            let direction = offset.normalize_or_zero().canonical();
-            character.moves().grapple =
-                Memory::Attached(Rope { length: offset.length(), direction, ..rope });
+            let point = character.anchor_point(&rope.anchor).unwrap_or(rope.point);
+            let length = max(rope.length, point.to(character.centre()).length());
+            character.moves().grapple = Memory::Attached(Rope { point, length, ..rope });
         }
     }
 
@@ -188,8 +189,13 @@ impl<G: Game> Move<G> for Grapple {
         ending.or(swung.then_some("release_angle"))
     }
 
-    fn end(&self, character: &mut Character<'_, G>, _reason: Reason) {
-        character.moves().grapple = Memory::Stowed;
+    fn end(&self, character: &mut Character<'_, G>, reason: Reason) {
+        // The hook stays where it is while a mode of higher priority has its turn.
+        let taken_over =
+            reason != "jump" && character.rules().move_names().contains(&reason.into());
+        if !taken_over {
+            character.moves().grapple = Memory::Stowed;
+        }
         character.moves().air.path = Path::Free;
     }
 
@@ -244,10 +250,15 @@ fn fly<G: Game>(character: &mut Character<'_, G>, flight: Flight) {
         Some(hit) if hit.surface.no_grapple => "surface",
         Some(hit) => {
             let anchor = character.anchor(hit.id, hit.point);
-            let (point, length) =
-                (hit.point.canonical(), hit.point.to(character.centre()).length());
-            character.moves().grapple =
-                Memory::Attached(Rope { anchor, point, length, direction: Vec3::ZERO });
+            let (point, offset) = (hit.point.canonical(), hit.point.to(character.centre()));
+            let (length, direction) = (offset.length(), offset.normalize_or_zero().canonical());
+            character.moves().grapple = Memory::Attached(Rope {
+                anchor,
+                point,
+                length,
+                direction,
+                teleports: flight.teleports,
+            });
             return character.raise(Event::ended(HOOK, "attached"));
         }
         None if stretch < left => {

@@ -102,7 +102,12 @@ fn walk_within<G: Game>(
     let (mut displacement, mut velocity) = walk::plan(character);
     let (up, offset) = (character.up(), rope.point.to(character.centre()));
     // Being a little past the length, from a step or a stretch, is not undone by dragging.
-    let reach = max(rope.length, offset_before.length() - reeled);
+    let mut reach = max(rope.length, offset_before.length() - reeled);
+    let (grapple, dt) = (&character.tuning().grapple, character.dt());
+    if grapple.rope == RopeKind::Spring && reeled == 0.0 {
+        let resisted = grapple.stiffness * (reach - rope.length) * dt;
+        reach += max(velocity.dot(offset.normalize_or_zero()) - resisted, 0.0) * dt;
+    }
     let (below, distance) = (-offset.dot(up), offset.length());
     if distance > reach + TAUT && below > LIFTING * distance {
         return false;
@@ -112,7 +117,7 @@ fn walk_within<G: Game>(
     if allowed != wanted {
         let outward = wanted.normalize_or_zero();
         displacement += allowed - wanted;
-        let (leaving, speed) = (displacement.dot(outward) / character.dt(), velocity.length());
+        let (leaving, speed) = (displacement.dot(outward) / dt, velocity.length());
         velocity += outward * min(leaving - velocity.dot(outward), 0.0);
         // Being dragged round the anchor must not whip the character up to speed.
         velocity = velocity.clamp_length(max(speed, -leaving));

@@ -106,7 +106,8 @@ impl<G: Game> Move<G> for Wingsuit {
             _ if character.is_grounded() => None,
             Deploy::Button => character.held(Button::Glide).then_some("held"),
             Deploy::Auto => {
-                (character.velocity().dot(character.up()) <= air::RISING).then_some("not_rising")
+                let rising = character.velocity().dot(character.up()) > air::RISING;
+                (!rising && air::rise_to_come(character) < 0.01).then_some("not_rising")
             }
         }
     }
@@ -139,16 +140,14 @@ impl<G: Game> Move<G> for Wingsuit {
 
         let was_scraping =
             std::mem::replace(&mut character.moves().wingsuit.scraping, wall.is_some());
-        if let Some(wall) = wall {
+        if let Some(wall) = wall.filter(|_| !was_scraping) {
             character.moves().wingsuit.airspeed *=
                 scalar::min(character.velocity().length() / max(velocity.length(), 1e-6), 1.0);
-            if !was_scraping {
-                character.raise(Event::Impact {
-                    walkable: false,
-                    speed: wall.speed,
-                    normal: wall.normal,
-                });
-            }
+            character.raise(Event::Impact {
+                walkable: false,
+                speed: wall.speed,
+                normal: wall.normal,
+            });
         }
         if let Some(normal) = character.state().ground().map(|ground| ground.normal) {
             character.raise(Event::Impact {
