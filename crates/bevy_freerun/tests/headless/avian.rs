@@ -157,6 +157,24 @@ fn a_light_body_is_pushed_and_a_heavy_one_is_not() {
 }
 
 #[test]
+fn ticks_among_moving_bodies_replay_to_the_same_bits() {
+    let mut rig = physics_with_floor();
+    let cube = (RigidBody::Dynamic, Collider::cuboid(1.0, 1.0, 1.0), ColliderDensity(30.0));
+    let cube = rig.spawn((cube, at([0.2, 0.5, -2.0])));
+    let pusher = rig.character([0.0; 3]);
+    rig.hold(pusher, forward());
+    rig.ticks(5);
+    let saved = rig.state(pusher).clone();
+    rig.ticks(60);
+    let expected = rig.state(pusher).clone();
+    assert!(rig.get::<Position>(cube).z < -2.3);
+
+    rig.insert(pusher, CharacterState(saved));
+    (0..60).for_each(|_| rig.world_mut().run_system_cached(step_characters::<()>).unwrap());
+    assert_eq!(rig.state(pusher), &expected);
+}
+
+#[test]
 fn a_sensor_notices_a_character() {
     let mut rig = physics_with_floor();
     rig.listen::<CollisionStart>();

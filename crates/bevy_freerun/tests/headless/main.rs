@@ -9,6 +9,8 @@ mod frames;
 mod input;
 #[cfg(feature = "net")]
 mod net;
+#[cfg(feature = "net")]
+mod own_game;
 mod rig;
 mod rollback;
 #[cfg(feature = "files")]

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use bevy_freerun::prelude::*;
 use freerun::{Button, Input, Motion};
 
-use crate::rig::{Rig, forward};
+use crate::rig::{Rig, forward, is_jump};
 
 fn input_at(tick: u64) -> Input {
     let weaving = forward().with_look(tick as f32 * 4.0, 0.0);
@@ -63,4 +63,31 @@ fn going_back_eight_ticks_on_every_tick_changes_nothing() {
         plain.ticks(1);
     }
     assert_eq!(rig.heard::<CharacterEvent>(), plain.heard::<CharacterEvent>());
+}
+
+#[test]
+fn whole_ticks_can_be_run_again_with_their_reports_skipped() {
+    #[derive(Resource)]
+    struct Replaying;
+    let mut rig = Rig::new().floored();
+    rig.listen::<CharacterEvent>();
+    let live = FreerunSystems::Report.run_if(not(resource_exists::<Replaying>));
+    let write = |mut input: Single<&mut CharacterInput>, clock: Res<FreerunClock>| {
+        input.0 = input_at(clock.tick);
+    };
+    rig.configure_sets(FixedUpdate, live);
+    rig.add_systems(FixedUpdate, write.in_set(FreerunSystems::Input));
+    let character = rig.character([0.0; 3]);
+    rig.ticks(15);
+    let saved = (rig.state(character).clone(), *rig.world().resource::<FreerunClock>());
+    rig.ticks(10);
+    let expected = rig.state(character).clone();
+
+    rig.insert(character, CharacterState(saved.0));
+    rig.insert_resource(saved.1).insert_resource(Replaying);
+    (0..10).for_each(|_| rig.world_mut().run_schedule(FixedUpdate));
+    assert_eq!(rig.state(character), &expected);
+    rig.world_mut().remove_resource::<Replaying>();
+    rig.ticks(5);
+    assert_eq!(rig.when(character, is_jump), [21]);
 }

@@ -63,6 +63,7 @@ fn written_input_gives_the_bits_of_sim_over_the_whole_course() {
         rig.add_systems(FixedUpdate, write.in_set(FreerunSystems::Input));
         rig.ticks(scenario.steps());
         assert_same(&rig, &expected, frame_rate);
+        assert_eq!(rig.world().resource::<CollisionWorld>().identity(), level.hash());
     }
 }
 
