@@ -48,7 +48,7 @@ impl Header {
         header.to_bytes()
     }
 
-    pub fn to_bytes(&self) -> Vec<u8> {
+    fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = MAGIC.to_vec();
         wire::put_number(&mut bytes, VERSION);
         wire::put_blob(
@@ -102,5 +102,34 @@ impl Header {
         let beside = replay.with_file_name(path.file_name().unwrap_or_default());
         let moved = path.extension().is_some() && !path.exists() && beside.is_file();
         Ok(stage.with_path(if moved { beside } else { path }))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Playback, Replay};
+
+    const SAMPLE: &[u8] = include_bytes!("../../tests/samples/replay-1.replay");
+
+    #[test]
+    fn another_revision_plays_from_its_poses_and_says_so() {
+        let (mut header, reader) = Header::read(SAMPLE.to_vec()).unwrap();
+        header.revision += 1;
+        header.tuning += "a_later_move.enabled = true";
+        let bytes = [&header.to_bytes(), &SAMPLE[reader.offset()..]].concat();
+        let replay: Replay = Replay::from_bytes("later.replay", &bytes).unwrap();
+        assert!(replay.cannot_rerun().unwrap().contains(&format!("revision {}", header.revision)));
+
+        let mut playback = Playback::new(&replay);
+        while playback.step(&freerun::World::new()) {}
+        let end = &playback.frame(0).unwrap().appearance;
+        assert!(end.grounded && end.position.z == 20.0, "{end:?}");
+    }
+
+    #[test]
+    fn a_later_version_is_refused_by_its_number() {
+        let cause = Header::read([MAGIC, &[2]].concat()).map(drop).unwrap_err();
+        assert!(cause.contains("has version 2"), "{cause}");
     }
 }

@@ -96,25 +96,23 @@ impl fmt::Display for Summary {
         if self.event_count > SHOWN {
             writeln!(f, "{:15}and {} more events", "", self.event_count - SHOWN)?;
         }
-        let DVec3 { x, y, z } = self.position;
+        let end = self.position.to_array().map(metres).join(", ");
         let modes =
             self.seconds_by_mode.iter().map(|(mode, seconds)| format!("{mode} {seconds:.2} s"));
         let rows = [
             ("ran", format!("{:.2} s, {} ticks", self.duration, self.ticks)),
             ("modes", modes.collect::<Vec<_>>().join(", ")),
             ("distance", format!("{:.2} m, at up to {:.2} m/s", self.distance, self.top_speed)),
-            ("height", format!("{:.3} to {:.3} m", self.lowest, self.highest)),
-            (
-                "end",
-                format!(
-                    "{x:.3}, {y:.3}, {z:.3} in {} at {:.2} m/s",
-                    self.mode,
-                    self.velocity.length()
-                ),
-            ),
+            ("height", format!("{} to {} m", metres(self.lowest), metres(self.highest))),
+            ("end", format!("{end} in {} at {:.2} m/s", self.mode, self.velocity.length())),
         ];
         rows.iter().try_for_each(|(label, text)| write!(f, "\n{label:<14} {}", plain(text)))
     }
+}
+
+/// To the millimetre, and never `-0.000`.
+fn metres(length: f64) -> String {
+    format!("{:.3}", (length * 1000.0).round() / 1000.0 + 0.0)
 }
 
 /// Such as `slide ended: too_slow`, or `landed at 6.86 m/s`.

@@ -1,6 +1,7 @@
 //! Tests of the file formats and the course, through the public API.
 
 mod course;
+mod examples;
 mod fuzz;
 mod generated;
 mod level;

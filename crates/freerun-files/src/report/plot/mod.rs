@@ -9,7 +9,7 @@ use std::path::Path;
 use freerun::{DVec3, Game, Name};
 use plotters::style::RGBColor;
 
-use self::canvas::{Area, Axis, Drawn, Panel};
+use self::canvas::{Area, Axis, Drawn, Panel, Spot};
 pub use self::curves::CurvePlot;
 use self::outline::Outline;
 use super::Frame;
@@ -42,6 +42,8 @@ struct Point {
     speed: f64,
     mode: Name,
     teleports: u8,
+    /// Where the hook has stuck.
+    anchor: Option<DVec3>,
 }
 
 impl Plot {
@@ -60,6 +62,7 @@ impl Plot {
             speed: seen.velocity.length().into(),
             mode: seen.mode,
             teleports: seen.teleports,
+            anchor: seen.hook.filter(|hook| hook.rope_length.is_some()).map(|hook| hook.position),
         };
         self.frames += 1;
         self.points.extend(
@@ -106,8 +109,9 @@ impl Picture<'_> {
     }
 
     fn axis(&self, (direction, label): (DVec3, &str)) -> Axis {
-        let axis =
-            Axis::around(label, self.points.iter().map(|point| point.position.dot(direction)));
+        let places =
+            self.points.iter().flat_map(|point| [point.position].into_iter().chain(point.anchor));
+        let axis = Axis::around(label, places.map(|place| place.dot(direction)));
         if direction.z < 0.0 { axis.negated() } else { axis }
     }
 
@@ -126,9 +130,25 @@ impl Picture<'_> {
         let mut panel = Panel::new(area, title, across, upward)?;
         let outline = Outline::of(self.level, &slab);
         panel.backdrop(outline.faces, outline.edges)?;
-        let place = |point: &Point| (point.position.dot(right.0), point.position.dot(up.0));
-        self.draw_path(&mut panel, place)?;
-        panel.dots(self.points.first().map(place), canvas::INK)
+        let flat = |place: DVec3| (place.dot(right.0), place.dot(up.0));
+        self.draw_path(&mut panel, |point| flat(point.position))?;
+        self.draw_marks(&mut panel, flat)
+    }
+
+    /// Dots at the start, after each teleport and where each hook stuck, with its rope.
+    fn draw_marks<'a, 's: 'a>(
+        &self,
+        panel: &mut Panel<'a, 's>,
+        flat: impl Fn(DVec3) -> Spot,
+    ) -> Drawn {
+        let hooks = self.points.chunk_by(|a, b| a.anchor.is_some() == b.anchor.is_some());
+        let ropes =
+            hooks.filter_map(|spell| Some(vec![flat(spell[0].anchor?), flat(spell[0].position)]));
+        let ropes: Vec<Vec<Spot>> = ropes.collect();
+        panel.dots(ropes.iter().map(|rope| rope[0]), self.colour("grapple".into()))?;
+        panel.backdrop(Vec::new(), ropes)?;
+        let starts = self.points.chunk_by(|a, b| a.teleports == b.teleports);
+        panel.dots(starts.map(|spell| flat(spell[0].position)), canvas::INK)
     }
 
     fn draw_graph(
