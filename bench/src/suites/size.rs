@@ -32,32 +32,38 @@ pub fn loading(timer: Timer) -> Result<()> {
     let mesh = scenes::hills(1_000_000);
     let folder = tempfile::tempdir()?;
     let title = format!("Loading {} triangles, ready to step", mesh.triangles.len());
-    table(&title, &["File", "MB on disk", "Seconds", "Peak MB"]);
+    table(&title, &["File", "MB on disk", "Seconds", "Processor seconds", "Peak MB"]);
     for (name, bytes) in [("hills.glb", mesh.glb()), ("hills.obj", mesh.obj())] {
         let path = folder.path().join(name);
         std::fs::write(&path, &bytes)?;
-        let (mut least, mut peak) = (f64::INFINITY, 0.0f64);
+        let (mut clock, mut processor, mut peak) = (f64::INFINITY, f64::INFINITY, 0.0f64);
         for _ in 0..timer.rounds {
             let child =
                 Command::new(std::env::current_exe()?).arg("load-once").arg(&path).output()?;
             ensure!(child.status.success(), "{}", String::from_utf8_lossy(&child.stderr));
             let report = String::from_utf8(child.stdout)?;
-            let (seconds, megabytes) = report.trim().split_once(' ').context("no report")?;
-            (least, peak) = (least.min(seconds.parse()?), peak.max(megabytes.parse()?));
+            let mut numbers = report.split_whitespace().filter_map(|n| n.parse().ok());
+            let mut next = || numbers.next().context("the report is cut short");
+            (clock, processor, peak) =
+                (clock.min(next()?), processor.min(next()?), peak.max(next()?));
         }
-        println!("| {name} | {:.0} | {least:.2} | {peak:.0} |", bytes.len() as f64 / 1e6);
+        println!(
+            "| {name} | {:.0} | {clock:.2} | {processor:.2} | {peak:.0} |",
+            bytes.len() as f64 / 1e6
+        );
     }
     Ok(())
 }
 
-/// Prints the seconds that loading takes by the clock, and this process's peak memory in MB.
+/// Prints the seconds that loading takes by the clock and on the processor, and the peak in MB.
 pub fn load_once(path: &Path) -> Result<()> {
     let start = Instant::now();
     let _level = black_box(Level::load(path, &LevelOptions::default())?);
+    let processor = cpu_time::ProcessTime::now().as_duration();
     let time = start.elapsed();
     let status = std::fs::read_to_string("/proc/self/status").context("peak memory needs Linux")?;
     let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:"));
     let kibibytes: f64 = peak.context("no VmHWM")?.trim_end_matches("kB").trim().parse()?;
-    println!("{} {}", time.as_secs_f64(), kibibytes * 1024.0 / 1e6);
+    println!("{} {} {}", time.as_secs_f64(), processor.as_secs_f64(), kibibytes * 1024.0 / 1e6);
     Ok(())
 }

@@ -1,20 +1,24 @@
 //! `freerun demo`: the pilot runs the course, and this tells what happened.
 
 use std::io::Write;
+use std::path::Path;
 
 use freerun::{Event, Rules, Scratch, State, Tuning, step};
-use freerun_files::{Level, Pilot};
+use freerun_files::{Frame, Level, Pilot};
 use serde_json::{Value, json};
 
 use super::demo_online::OnlineRun;
 use crate::failure::{Failure, Outcome};
 use crate::output::Output;
+use crate::report_args::{ReportArgs, Reports, refuse_overwriting};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// Ticks per second
     #[arg(long, value_name = "HZ", default_value_t = 60, value_parser = clap::value_parser!(u32).range(20..=240))]
     tick_rate: u32,
+    #[command(flatten)]
+    reports: ReportArgs,
 }
 
 /// One line of the timeline.
@@ -39,14 +43,20 @@ struct Story {
 pub fn run(args: Args, out: &mut Output) -> Outcome {
     let rules = Rules::new(Tuning::default(), args.tick_rate)?;
     let level = Level::course();
-    let (story, online) = (Story::play(&level, &rules), OnlineRun::play(&level, &rules)?);
-    if out.wants_json() {
-        let mut object = story.as_json();
-        object["online"] = online.as_json();
-        out.json(&object)?;
-    } else {
-        story.print(out)?;
-        out.row("online", online)?;
+    refuse_overwriting([], args.reports.files())?;
+    let mut reports = args.reports.open(Path::new("freerun demo"))?;
+    let story = Story::play(&level, &rules, &mut reports)?;
+    reports.finish(&level)?;
+    if !args.reports.prints_trace() {
+        let online = OnlineRun::play(&level, &rules)?;
+        if out.wants_json() {
+            let mut object = story.as_json();
+            object["online"] = online.as_json();
+            out.json(&object)?;
+        } else {
+            story.print(out)?;
+            out.row("online", online)?;
+        }
     }
     if !story.finished {
         return Err(Failure::Input("the pilot did not reach the finish".into()));
@@ -55,12 +65,14 @@ pub fn run(args: Args, out: &mut Output) -> Outcome {
 }
 
 impl Story {
-    fn play(level: &Level, rules: &Rules) -> Self {
+    fn play(level: &Level, rules: &Rules, reports: &mut Reports) -> Outcome<Self> {
         let (mut state, mut scratch) = (level.spawn().state(rules), Scratch::default());
         let (mut story, mut pilot) = (Self::default(), Pilot::new());
+        reports.add(&Frame::of(&state, rules, &[]))?;
         while !pilot.is_done() && story.seconds < Pilot::TIME_LIMIT {
             let (input, from) = (pilot.input(&state, rules), state.position());
             let events = step(&mut state, &input, &[], rules, level.world(), &mut scratch);
+            reports.add(&Frame::of(&state, rules, events))?;
             story.seconds = rules.seconds(state.tick() as u32);
             story.distance += from.distance(state.position());
             story.top_speed = story.top_speed.max(state.velocity().length());
@@ -69,7 +81,7 @@ impl Story {
             }
         }
         story.finished = pilot.is_done();
-        story
+        Ok(story)
     }
 
     fn note(&mut self, event: &Event, state: &State, intent: &'static str) {
@@ -98,6 +110,7 @@ impl Story {
         let mut previous = "";
         for entry in &self.timeline {
             let intent = if entry.intent == previous { "" } else { entry.intent };
+            // The ground is at 0, and nothing is below it but rounding, which would print as -0.0.
             let (height, speed) = (entry.state.position().y.abs(), entry.state.velocity().length());
             writeln!(
                 out,

@@ -11,3 +11,15 @@ fn it_tells_of_every_move_in_order_of_time() {
     let timeline = story["timeline"].as_array().unwrap();
     assert!(timeline.is_sorted_by_key(|entry| entry["tick"].as_u64().unwrap()));
 }
+
+#[test]
+fn it_plots_and_traces_the_run() {
+    let folder = Folder::with(&[]);
+    let trace = folder.run("demo --plot line.svg --trace -").success();
+    let plot = std::fs::read_to_string(folder.path("line.svg")).unwrap();
+    assert!(plot.contains("<svg") && plot.contains("wingsuit"));
+    for (tick, line) in trace.lines().enumerate() {
+        assert_eq!(serde_json::from_str::<serde_json::Value>(line).unwrap()["tick"], tick);
+    }
+    assert!(trace.contains(r#""mode":"wall_run""#));
+}

@@ -1,21 +1,34 @@
 use std::collections::{BTreeSet, HashMap};
 
-use freerun::{Event, Input, Rules, Scratch, State, Tuning, step};
+use freerun::{Button, Event, Input, Rules, Scratch, State, Tuning, step};
 use freerun_files::{Level, Pilot, Place};
 
 fn rules(tick_rate: u32) -> Rules {
     Rules::new(Tuning::default(), tick_rate).unwrap()
 }
 
-/// The states of a character that starts at `place` and gives one input for `seconds`.
-fn hold(level: &Level, place: &Place, input: Input, seconds: f32) -> Vec<State> {
+/// The states of a character that starts at `place` and is played for `seconds`.
+fn play(level: &Level, place: &Place, seconds: f32, input: impl Fn(&State) -> Input) -> Vec<State> {
     let rules = rules(60);
     let (mut state, mut scratch) = (place.state(&rules), Scratch::default());
     let tick = |_| {
+        let input = input(&state);
         step(&mut state, &input, &[], &rules, level.world(), &mut scratch);
         state.clone()
     };
     (0..rules.ticks(seconds)).map(tick).collect()
+}
+
+fn hold(level: &Level, place: &Place, input: Input, seconds: f32) -> Vec<State> {
+    play(level, place, seconds, |_| input)
+}
+
+fn station<'a>(level: &'a Level, name: &str) -> &'a Place {
+    level.stations().iter().find(|station| station.name == name).unwrap()
+}
+
+fn sprint() -> Input {
+    Input::default().with_move(0.0, 1.0).holding(Button::Sprint)
 }
 
 #[test]
@@ -92,4 +105,37 @@ fn the_pilot_uses_every_move_and_passes_every_gate_at_any_tick_rate() {
             assert!(used.contains(name), "{tick_rate} Hz: no {name}");
         }
     }
+}
+
+#[test]
+fn each_wall_of_the_park_can_be_run_from_its_station() {
+    let level = Level::course();
+    for (name, yaw, jump_at) in [
+        ("Straight walls", 12.0, 50),
+        ("Leaning walls", 15.0, 55),
+        ("Leaning walls", -17.0, 50),
+        ("Curved wall", 0.0, 130),
+    ] {
+        let states = play(&level, station(&level, name), 5.0, |state| {
+            sprint().with_look(yaw, 0.0).with_button(Button::Jump, state.tick() == jump_at)
+        });
+        let on_wall = states.iter().filter(|state| state.mode() == "wall_run").count();
+        assert!(on_wall > 40, "{name}, {yaw}°: {on_wall} ticks on the wall");
+    }
+}
+
+#[test]
+fn the_gap_of_the_park_takes_a_swing() {
+    let level = Level::course();
+    let crosses = |with_rope: bool| {
+        let states = play(&level, station(&level, "Swing"), 6.0, |state| {
+            let at = state.position();
+            let (yaw, pitch) = state.angles_toward(at.to([-67.0, 24.0, 0.0].into()));
+            let hooked = with_rope && (-76.0..-51.0).contains(&at.x);
+            let input = sprint().with_button(Button::Grapple, hooked);
+            if at.x > -60.0 { input.with_look(yaw, pitch) } else { input }
+        });
+        states.iter().any(|s| s.is_grounded() && s.position().x < -80.0 && s.position().y > 6.0)
+    };
+    assert!(crosses(true) && !crosses(false));
 }
