@@ -1,0 +1,1 @@
+cargo test --locked --no-fail-fast "${BEVY_CRATES[@]}"
