@@ -1,2 +1,87 @@
-//! Crate.
-fn main() {}
+//! The game that shows every Freerun move, alone or online. It uses only the other crates' public API.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `args`, `setup`, `window` | From the command line to an open window |
+//! | `play`, `script`, `replay`, `online` | What moves the characters: one for each [`Activity`] |
+//! | `look`, `figure`, `ui` | The world, the characters and the screen |
+//! | `workbench`, `race`, `pictures` | Tuning, the timed run, and pictures of a scripted run |
+
+mod args;
+mod figure;
+mod look;
+mod online;
+mod pictures;
+mod play;
+mod race;
+mod replay;
+mod script;
+mod setup;
+mod ui;
+mod venue;
+mod window;
+mod workbench;
+
+use bevy::prelude::*;
+use bevy_freerun::prelude::*;
+use clap::Parser;
+
+use crate::args::Args;
+use crate::play::Activity;
+use crate::setup::{Outcome, Setup};
+
+/// Ticks a second, unless a scenario, a replay or a server has its own.
+const TICK_RATE: u32 = 60;
+
+fn main() -> AppExit {
+    match build(&Args::parse()) {
+        Ok(mut app) => app.run(),
+        Err(error) => {
+            eprintln!("error: {error}");
+            AppExit::error()
+        }
+    }
+}
+
+fn build(args: &Args) -> Outcome<App> {
+    let setup = Setup::read(args)?;
+    let shoot = setup.shoot(args)?;
+    let mut app = App::new();
+    window::open(&mut app, args, &setup.venue.folder())?;
+
+    let data = args.data.clone().or_else(|| Some(dirs::data_local_dir()?.join("freerun")));
+    app.insert_state(setup.activity())
+        .add_plugins(FreerunPlugin::default().with_rules(setup.rules))
+        .insert_resource(CollisionWorld::new(setup.venue.level.world().clone()))
+        .insert_resource(race::Race::new(&setup.venue, data))
+        .insert_resource(ui::Screen { hud: !args.no_hud, help: true, ..default() })
+        .insert_resource(setup.venue)
+        .insert_resource(setup.bench)
+        .add_plugins((play::plugin, script::plugin, replay::plugin, online::plugin))
+        .add_plugins((ui::plugin, look::plugin, figure::plugin, workbench::plugin, race::plugin));
+    if let Some(shoot) = shoot {
+        app.insert_resource(shoot).add_plugins(pictures::plugin);
+    }
+
+    if args.low {
+        app.add_systems(PostStartup, look::economise);
+    }
+
+    let world = app.world_mut();
+    world.spawn(look::camera(args.view[0].perspective()));
+    if let Some(script) = setup.script {
+        world.insert_resource(script);
+    }
+    if let Some(replay) = setup.replay {
+        world.insert_resource(replay::Reel(replay));
+    }
+    if let Some(path) = &args.record {
+        world.insert_resource(replay::RecordTo(path.clone()));
+    }
+    if let Some(address) = &args.host {
+        online::host(world, address, args.insecure, args.bots)?;
+    } else if let Some(server) = &args.join {
+        online::join(world, server, Activity::Joined)?;
+    }
+    Ok(app)
+}

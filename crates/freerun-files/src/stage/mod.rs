@@ -43,6 +43,11 @@ impl Stage {
         self.level.as_deref()
     }
 
+    /// How the level's file is read.
+    pub fn options(&self) -> &LevelOptions {
+        &self.options
+    }
+
     /// Loads the level, and adds the boxes and platforms to it as parts.
     pub fn load(&self) -> Result<Level> {
         let locate = |error: Error| match &self.named_at {
