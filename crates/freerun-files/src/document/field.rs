@@ -95,9 +95,9 @@ impl<'a> Field<'a> {
         self.value().as_bool().ok_or_else(|| self.expected("true or false"))
     }
 
-    pub(super) fn as_integer(&self) -> Option<i128> {
+    pub(super) fn as_integer(&self) -> Option<i64> {
         let integer = self.value().as_integer()?;
-        i128::from_str_radix(integer.as_str(), integer.radix()).ok()
+        i64::from_str_radix(integer.as_str(), integer.radix()).ok()
     }
 
     /// A finite `f32` or `f64`, rounded once from its digits.
@@ -109,6 +109,7 @@ impl<'a> Field<'a> {
         match number {
             Some(number) if number.into().is_finite() => Ok(number),
             Some(_) => Err(self.expected("a finite number")),
+            None if self.value().is_integer() => Err(self.expected("small enough for TOML")),
             None => Err(self.expected("a number")),
         }
     }
@@ -122,7 +123,7 @@ impl<'a> Field<'a> {
     /// A whole number, which may be written as `60.0`.
     pub(crate) fn whole(&self, range: RangeInclusive<u64>) -> Result<u64> {
         let from_float =
-            || self.number::<f64>().ok().filter(|n| n.fract() == 0.0).map(|n| n as i128);
+            || self.number::<f64>().ok().filter(|n| n.fract() == 0.0).map(|n| n as i64);
         let whole = self.as_integer().or_else(from_float).and_then(|n| u64::try_from(n).ok());
         whole.filter(|whole| range.contains(whole)).ok_or_else(|| match range.into_inner() {
             (low, u64::MAX) => self.expected(format_args!("a whole number, {low} or more")),

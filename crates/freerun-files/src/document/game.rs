@@ -86,8 +86,8 @@ fn merge(base: &Value, field: &Field) -> Result<Value> {
             field.list("a list")?.map(|item| merge(&base[0], &item)).collect::<Result<_>>()?
         }
         DeValue::Table(_) => Value::Object(merge_table(base, field)?),
-        _ => match field.as_integer().and_then(serde_json::Number::from_i128) {
-            Some(whole) => Value::Number(whole),
+        _ => match field.as_integer() {
+            Some(whole) => Value::from(whole),
             None => Value::from(field.number::<f64>()?),
         },
     })

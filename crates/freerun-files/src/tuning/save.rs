@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use freerun::{Game, Preset, Tuning};
-use toml_edit::{Decor, DocumentMut, InlineTable, Item, Key, RawString, Table, Value};
+use toml_edit::{Decor, DocumentMut, InlineTable, Item, Key, RawString, Table, TomlError, Value};
 
 use super::write::entries;
 use super::{FILE_BYTES, TuningFile, from_disk};
@@ -82,8 +82,9 @@ impl Draft {
             text[..remarks].rfind("\n\n").map_or(0, |at| at + 2)
         };
         // The blank line parts the first table from any key that is added above it.
-        let document =
-            format!("\n{}", &text[end..]).parse().map_err(|cause| Error::new(path, cause))?;
+        let document = format!("\n{}", &text[end..])
+            .parse()
+            .map_err(|cause: TomlError| Error::new(path, cause.message()))?;
         Ok(Self { heading: text[..end].to_owned(), document })
     }
 

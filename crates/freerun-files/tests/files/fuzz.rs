@@ -1,6 +1,6 @@
 //! Damaged tuning files, scenarios and replays either load and run, or get an error.
 //!
-//! `FUZZ_ROUNDS=200000 cargo test -p freerun-files fuzz` runs it for longer.
+//! `FUZZ_ROUNDS=200000 cargo test -p freerun-files -- --skip level fuzz` runs it for longer.
 
 use freerun::{Rules, Tuning};
 use freerun_files::{Error, Level, Playback, Replay, Run, Scenario, Stage, TuningFile};

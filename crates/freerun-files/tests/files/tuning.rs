@@ -74,6 +74,7 @@ fn a_bad_file_gets_its_line_and_cause() {
         ("[walk]\ngravity = [0, -9, 0]", "goes above the first table"),
         ("[walk]\nspeed = nan", "walk.speed must be a finite number, not nan"),
         ("[walk]\nspeed = 1e39", "must be a finite number"),
+        ("[walk]\nspeed = 18446744073709551615", "must be small enough for TOML"),
         ("[walk]\nspeed = '7'", "walk.speed must be a number, not '7'"),
         ("[walk]\nspeed = 7,5", "is not valid TOML"),
         ("[body]\nradius = -1", "body.radius must be from 0.05 to 10, not -1"),
