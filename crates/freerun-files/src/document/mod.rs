@@ -18,6 +18,9 @@ use crate::{Error, Result};
 /// The newest version of tuning and scenario files, which is the one that is written.
 pub(crate) const VERSION: u64 = 1;
 
+/// The most tables in a file. The parser spends a kilobyte on each, and two bytes can ask for one.
+const TABLES: usize = 500_000;
+
 /// A parsed file.
 pub(crate) struct Document<'a> {
     path: &'a Path,
@@ -27,6 +30,9 @@ pub(crate) struct Document<'a> {
 
 impl<'a> Document<'a> {
     pub(crate) fn parse(path: &'a Path, text: &'a str) -> Result<Self> {
+        if count_tables(text) > TABLES {
+            return Err(Error::new(path, format!("has more than the limit of {TABLES} tables")));
+        }
         match DeTable::parse(text) {
             Ok(table) => {
                 let root = Spanned::new(0..0, DeValue::Table(table.into_inner()));
@@ -55,6 +61,16 @@ impl<'a> Document<'a> {
         }
         Ok(root)
     }
+}
+
+/// About how many tables a text has, without parsing it: headers, braces, and dots outside numbers.
+fn count_tables(text: &str) -> usize {
+    let headers = text.lines().filter(|line| line.trim_start().starts_with('[')).count();
+    let words = text.split(|c: char| !(c.is_ascii_alphanumeric() || c == '.'));
+    let dots = words.filter(|word| {
+        word.parse::<f64>().is_err() || word.starts_with('.') || word.ends_with('.')
+    });
+    headers + text.matches('{').count() + dots.map(|word| word.matches('.').count()).sum::<usize>()
 }
 
 /// The line, counted from 1, that holds a byte.

@@ -16,8 +16,8 @@ pub use self::run::Run;
 use self::start::Start;
 use crate::{Level, Result, Stage, sink, source, tuning};
 
-/// The largest scenario file, in bytes: about two hours of input that changes on every tick.
-pub(crate) const FILE_BYTES: u64 = 32 << 20;
+/// The largest scenario file, in bytes: over an hour of input that changes on every tick.
+pub(crate) const FILE_BYTES: u64 = 16 << 20;
 
 /// One character's scripted run. Step `n` leaves the `n`th tick after the start.
 ///

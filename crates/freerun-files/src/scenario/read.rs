@@ -15,7 +15,7 @@ use crate::{Result, Stage, source};
 /// The longest run, in seconds: a day.
 const DURATION: f64 = 86_400.0;
 /// The most inputs, and the most effects.
-const ENTRIES: usize = 1_000_000;
+const ENTRIES: usize = 400_000;
 /// The most changes of tuning.
 const RETUNES: usize = 10_000;
 

@@ -123,7 +123,8 @@ fn files_past_a_limit_are_refused() {
         (tuning(format!("fall.ledge = [{keys}]")), "the limit is 256"),
         (tuning(format!("game = {}", "[".repeat(100_000))), "not valid TOML"),
         (tuning(format!("{}a = 1", "a.".repeat(100_000))), "not valid TOML"),
-        (scenario("#".repeat((32 << 20) + 1)), "limit of 32 MiB"),
+        (scenario("#".repeat((16 << 20) + 1)), "limit of 16 MiB"),
+        (scenario("a.b.c.d.e.f = 1.5\n".repeat(100_001)), "limit of 500000 tables"),
         (scenario("[[box]]\n".repeat(10_001)), "the limit is 10000"),
         (scenario("[[retune]]\n".repeat(10_001)), "the limit is 10000"),
     ] {
