@@ -103,6 +103,7 @@ impl Placement {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Build {
     pub radius: f32,
+    pub height: f32,
     pub crouch_height: f32,
     pub step_height: f32,
     /// The longest substep.
@@ -121,6 +122,7 @@ impl Build {
         let (sin, cos) = scalar::sin_cos(body.max_slope + 0.05);
         Self {
             radius: body.radius,
+            height: body.height,
             crouch_height: body.crouched(),
             step_height: body.step_height,
             stride: 0.45 * body.radius,

@@ -131,13 +131,14 @@ impl Space<'_> {
         }
     }
 
+    /// Gathers what a query needs, if it must, and then also what the other kind of query will need.
     #[inline]
-    fn cover(&mut self, extent: &Extent) {
+    fn cover(&mut self, extent: &Extent, next_query: Vec3) {
         if !self.cache.fixed.covers.contains(extent) {
-            self.gather_fixed(extent);
+            self.gather_fixed(&extent.swept(next_query));
         }
         if !self.cache.moving.covers.contains(extent) {
-            self.gather_moving(extent.grown(Vec3::splat(PADDING)));
+            self.gather_moving(extent.swept(next_query).grown(Vec3::splat(PADDING)));
         }
     }
 
@@ -164,7 +165,7 @@ impl Space<'_> {
     ) -> &[Touch] {
         let extent =
             Extent::spanning(start, start + up * length).grown(Vec3::splat(radius + margin));
-        self.cover(&extent);
+        self.cover(&extent, up * -radius);
         let probe = Probe::new(start, up, length, radius);
         let Cache { fixed, moving, touches, .. } = &mut *self.cache;
         touches.clear();
@@ -189,7 +190,7 @@ impl Space<'_> {
         );
         let spread = up.map(|part| max(1.0 - part * part, 0.0).sqrt() * radius + 10.0 * SLOP);
         let extent = Extent::spanning(feet + up * low, feet + up * high).grown(spread);
-        self.cover(&extent);
+        self.cover(&extent, up * (build.height - build.step_height));
 
         let probe = Probe::new(feet + up * radius, up, 0.0, radius);
         let counts = |rise: f32, upward: f32, is_floor: bool| {
