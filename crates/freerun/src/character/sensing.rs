@@ -1,7 +1,7 @@
 //! The ways a move can ask about the world.
 
 use super::Character;
-use crate::collision::Band;
+use crate::collision::{Band, Rod};
 use crate::geometry::{Primitive, Receiver, Source};
 use crate::math::scalar::parts;
 use crate::{Contact, DVec3, Game, PrimitiveId, RayHit, Region, Sink, Vec3};
@@ -55,14 +55,15 @@ impl<G: Game> Character<'_, G> {
     /// What is within `reach` of the capsule, in order of id.
     pub fn nearby(&mut self, reach: f32) -> &[Contact] {
         let height = self.state.height();
-        self.solver().touches(Vec3::ZERO, height, bounded(reach));
+        let rod = self.solver().rod(Vec3::ZERO, height);
+        self.space.touches(&rod, bounded(reach));
         self.space.contacts_nearby(self.state.velocity)
     }
 
     /// What is within `reach` of a point, in order of id.
     pub fn near_point(&mut self, point: DVec3, reach: f32) -> &[Contact] {
-        let (point, up) = (self.space.local(point), self.up());
-        self.space.touches(point, up, 0.0, 0.0, bounded(reach));
+        let rod = Rod { start: self.space.local(point), up: self.up(), length: 0.0, radius: 0.0 };
+        self.space.touches(&rod, bounded(reach));
         self.space.contacts_nearby(self.state.velocity)
     }
 

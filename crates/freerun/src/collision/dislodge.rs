@@ -1,6 +1,6 @@
 //! Making room for the capsule: after a spawn, inside new geometry, and when it grows or turns.
 
-use super::{Fit, SLOP, Solver, deepest};
+use super::{Fit, SLOP, Solver};
 use crate::math::scalar::{lerp, max, min, parts};
 use crate::{BodyKey, Ray, Vec3, WayOut};
 
@@ -61,7 +61,7 @@ impl Solver<'_, '_> {
     /// Tries places in rings of growing size, for when the planes contradict each other.
     fn search(&mut self, inside: Option<BodyKey>) -> bool {
         let up = self.body.up;
-        let nearest = deepest(self.touches(Vec3::ZERO, self.body.height, 0.0));
+        let nearest = self.deepest(Vec3::ZERO, 0.0);
         let out = nearest
             .and_then(|touch| touch.normal.reject(up).try_normalize())
             .unwrap_or_else(|| up.any_perpendicular());

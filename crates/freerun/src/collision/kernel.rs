@@ -8,6 +8,11 @@ use super::lanes::{F4, V4, clamp_up_to, max, min};
 use super::set::Block;
 use crate::Vec3;
 
+/// An axis whose ends are this nearly as far from a plane is parallel to it.
+const PARALLEL: f32 = 5e-5;
+/// A face whose normal has less than this along up cannot be rested on.
+pub(super) const UPRIGHT: f32 = 1e-3;
+
 /// What a kernel found, in the lanes that are set.
 pub(super) struct Found {
     pub lanes: u32,
@@ -63,45 +68,74 @@ impl Probe {
         }
     }
 
-    /// Finds the gaps that are less than `margin`. An axis that crosses a face belongs to the side with most of it.
+    /// How far each end of the axis is from each plane, and the normal on the side with most of the axis.
     #[inline(always)]
-    pub fn touch(&self, block: &Block, lanes: u32, margin: f32) -> Option<Found> {
+    fn beside(&self, block: &Block) -> (F4, F4, V4) {
         let normal = V4::load(&block.normal);
         let at_start = normal.dot(self.start) - F4::from_array(block.offset);
         let at_end = at_start + normal.dot(self.up) * self.length;
         let side = sign(at_start + at_end);
-        let (at_start, at_end) = (at_start * side, at_end * side);
-        let (radii, margin) = (self.radius + F4::from_array(block.radius), F4::splat(margin));
-        let lanes = lanes & (min(at_start, at_end) - radii).simd_lt(margin).to_bitmask();
-        if lanes == 0 {
-            return None;
-        }
+        (at_start * side, at_end * side, normal * side)
+    }
 
-        let (face, to_plane) = (normal * side, min(at_start, at_end));
-        let nearer_end = self.length & at_end.simd_lt(at_start);
-        let along = to_plane
-            .simd_lt(F4::ZERO)
-            .select(self.length * at_start / (at_start - at_end), nearer_end);
-        let on_plane = self.start + self.up * along - face * max(to_plane, F4::ZERO);
-        let over = block.is_over(on_plane);
-        let mut found =
-            Found { lanes, amount: to_plane - radii, point: on_plane, normal: face, face };
-        if lanes & !over.to_bitmask() != 0 {
-            let (point, offset) = self.nearest_edge(block);
-            let distance = offset.dot(offset).sqrt();
-            let pierced = V4::select(face.dot(face).simd_gt(F4::ZERO), face, self.up);
-            let away = V4::select(
-                distance.simd_gt(F4::splat(1e-6)),
-                offset * (F4::ONE / distance),
-                pierced,
-            );
-            // The plane is the more exact of the two, and no edge can be nearer than it.
-            found.amount = over.select(to_plane, max(distance, to_plane)) - radii;
-            found.point = V4::select(over, on_plane, point);
-            found.normal = V4::select(over, face, away);
-            found.lanes &= found.amount.simd_lt(margin).to_bitmask();
+    /// The gap to each triangle's plane. No part of the triangle is nearer.
+    #[inline(always)]
+    pub fn gap_to_plane(&self, block: &Block) -> F4 {
+        let (at_start, at_end, _) = self.beside(block);
+        min(at_start, at_end) - (self.radius + F4::from_array(block.radius))
+    }
+
+    /// Finds the triangles whose nearest point is on their face, and the other lanes in which an edge may be within `margin`.
+    #[inline(always)]
+    pub fn touch_face(&self, block: &Block, lanes: u32, margin: f32) -> (Found, u32) {
+        let (at_start, at_end, face) = self.beside(block);
+        let (to_plane, slant) = (min(at_start, at_end), (at_end - at_start).abs());
+        // Along an upright wall every point of the axis is as near, and the middle is the one to name.
+        let parallel = slant.simd_lt(F4::splat(PARALLEL));
+        let nearest = parallel.select(self.length * F4::HALF, self.length & at_end.simd_lt(at_start));
+        let (per_metre, clearance) = (self.length / slant, max(to_plane, F4::ZERO));
+        let along = to_plane.simd_lt(F4::ZERO).select(at_start.abs() * per_metre, nearest);
+        let point = self.start + self.up * along - face * clearance;
+
+        // Only so much of the axis is within reach of the plane, and only so much of the plane within reach of that.
+        let radii = self.radius + F4::from_array(block.radius);
+        let reach = radii + F4::splat(margin);
+        let stretch = parallel.select(self.length, min((reach - clearance) * per_metre, self.length));
+        let spread_squared = reach * reach - clearance * clearance;
+        let normal = V4::load(&block.normal);
+        let (mut over, mut beyond) = (normal.dot(normal).simd_gt(F4::ZERO), F4::ZERO);
+        for (start, span) in block.edges() {
+            let outward = span.cross(normal);
+            let outside = outward.dot(point - start);
+            let least = outside - stretch * outward.dot(self.up).abs();
+            over &= outside.simd_le(F4::ZERO);
+            beyond |= (least * least.abs()).simd_gt(spread_squared * span.dot(span));
         }
-        Some(found)
+        let found = Found { lanes: lanes & over.to_bitmask(), amount: to_plane - radii, point, normal: face, face };
+        (found, lanes & !(over | beyond).to_bitmask())
+    }
+
+    /// Those of the lanes that may be within `margin`, by tests that are far cheaper than the edges.
+    #[inline(always)]
+    pub fn may_touch(&self, block: &Block, lanes: u32, margin: f32) -> u32 {
+        let lanes = lanes & self.gap_to_plane(block).simd_lt(F4::splat(margin)).to_bitmask();
+        if lanes == 0 {
+            return 0;
+        }
+        let (faces, edges) = self.touch_face(block, lanes, margin);
+        faces.lanes | edges
+    }
+
+    /// Finds the gap to the nearest edge of each triangle.
+    #[inline(always)]
+    pub fn touch_edge(&self, block: &Block, lanes: u32) -> Found {
+        let ((point, offset), (.., face)) = (self.nearest_edge(block), self.beside(block));
+        let distance = offset.dot(offset).sqrt();
+        let pierced = V4::select(face.dot(face).simd_gt(F4::ZERO), face, self.up);
+        let normal = V4::select(distance.simd_gt(F4::splat(1e-6)), offset * (F4::ONE / distance), pierced);
+        // The plane is the more exact of the two, and no edge can be nearer than it.
+        let gap = distance - (self.radius + F4::from_array(block.radius));
+        Found { lanes, amount: max(gap, self.gap_to_plane(block)), point, normal, face }
     }
 
     /// The point of any edge that is nearest the axis, and the offset from it to the axis.
@@ -128,6 +162,12 @@ impl Probe {
         (self.start + self.up * along - offset, offset)
     }
 
+    /// The lanes whose face has a normal with at least this much of it along up, on either side.
+    #[inline(always)]
+    pub fn is_flatter_than(&self, block: &Block, least_up: f32) -> F4 {
+        V4::load(&block.normal).dot(self.up).abs().simd_ge(F4::splat(least_up))
+    }
+
     /// Finds how far the lower sphere must rise to rest on each face.
     ///
     /// In the lanes where it would miss the face, the amount is a bound on resting on an edge.
@@ -137,7 +177,7 @@ impl Probe {
         let upward = normal.dot(self.up);
         let (side, radii) = (sign(upward), self.radius + F4::from_array(block.radius));
         let (face, upward) = (normal * side, upward * side);
-        let sloped = upward.simd_gt(F4::splat(1e-3));
+        let sloped = upward.simd_gt(F4::splat(UPRIGHT));
         let rise =
             (radii - (normal.dot(self.start) - F4::from_array(block.offset)) * side) / upward;
         let point = self.start + self.up * rise - face * radii;

@@ -1,7 +1,8 @@
 //! The one solver that every displacement goes through.
 //!
 //! Nearby primitives are gathered once and kept (`space`), four to a block (`set`). Two closed-form
-//! kernels read them: how a capsule touches each, and how high a sphere rests on each (`kernel`).
+//! kernels read them: how a capsule touches each, and how high a sphere rests on each (`kernel`,
+//! `queries`).
 //!
 //! A displacement is cut into substeps shorter than half the radius, so the capsule's axis can
 //! never cross a primitive unseen. Each substep tries its target, turns the deepest overlap into a
@@ -15,6 +16,7 @@ mod dislodge;
 mod kernel;
 mod lanes;
 mod planes;
+mod queries;
 mod set;
 mod space;
 mod stride;
@@ -24,7 +26,8 @@ mod travel;
 mod tests;
 
 pub(crate) use carry::Carried;
-pub(crate) use space::{Band, Cache, Space};
+pub(crate) use queries::{Band, Rod};
+pub(crate) use space::{Cache, Space};
 pub use travel::{Response, Travelled};
 
 use crate::math::scalar::{self, max, min};
@@ -167,22 +170,27 @@ impl Solver<'_, '_> {
         normal.dot(self.body.up) >= self.build.min_floor_up
     }
 
-    /// The primitives nearer than `margin` to a capsule of this height, with its feet at an offset.
+    /// The capsule at this height, with its feet at an offset.
     #[inline]
-    pub fn touches(&mut self, offset: Vec3, height: f32, margin: f32) -> &[Touch] {
+    pub fn rod(&self, offset: Vec3, height: f32) -> Rod {
         let (up, radius) = (self.body.up, self.build.radius);
-        let start = self.feet() + offset + up * radius;
-        self.space.touches(start, up, max(height - 2.0 * radius, 0.0), radius, margin)
+        Rod { start: self.feet() + offset + up * radius, up, length: max(height - 2.0 * radius, 0.0), radius }
+    }
+
+    /// The deepest primitive nearer than `margin` to the capsule, with its feet at an offset.
+    #[inline]
+    fn deepest(&mut self, offset: Vec3, margin: f32) -> Option<Touch> {
+        self.space.deepest(&self.rod(offset, self.body.height), margin).copied()
     }
 
     /// Whether a capsule of this height is free with its feet at an offset.
     pub fn fits(&mut self, offset: Vec3, height: f32) -> bool {
-        self.touches(offset, height, -2.0 * SLOP).is_empty()
+        self.space.deepest(&self.rod(offset, height), -2.0 * SLOP).is_none()
     }
 
     /// The highest places to rest within a band of heights, for feet at an offset.
     #[inline]
-    pub fn footing(&mut self, offset: Vec3, band: Band) -> space::Footing {
+    pub fn footing(&mut self, offset: Vec3, band: Band) -> queries::Footing {
         self.space.footing(self.feet() + offset, self.body.up, self.build, band)
     }
 
@@ -208,13 +216,3 @@ impl Solver<'_, '_> {
     }
 }
 
-/// The touch that matters most: the deepest. A face wins over the edges that lie in it, so seams are not felt.
-#[inline]
-pub(crate) fn deepest<'a>(touches: impl IntoIterator<Item = &'a Touch>) -> Option<Touch> {
-    let rank =
-        |touch: &Touch| (touch.amount + if touch.on_face { 0.0 } else { 0.2 * SLOP }, touch.id);
-    touches
-        .into_iter()
-        .reduce(|best, touch| if rank(touch) < rank(best) { touch } else { best })
-        .copied()
-}

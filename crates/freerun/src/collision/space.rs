@@ -1,15 +1,14 @@
-//! The geometry near one character, and the two queries on it.
+//! The geometry near one character, kept from step to step.
 //!
 //! Results never depend on what else the cache holds, or in what order: coordinates are relative to
 //! an anchor that follows from the state alone, each query filters by its own bounds, and ties go by id.
 
 use super::carry::Movers;
-use super::kernel::Probe;
-use super::lanes::{self, F4};
+use super::lanes::F4;
 use super::planes::Obstacle;
 use super::set::{Extent, Set};
-use super::{Build, Contact, SLOP, Touch};
-use crate::math::scalar::{max, min};
+use super::{Contact, Touch};
+use crate::math::scalar::max;
 use crate::{DVec3, Geometry, Layers, Moment, Ray, Region, Revision, Sink, Vec3};
 
 /// The spacing of anchors. Within it, single precision is good to a few micrometres.
@@ -26,13 +25,13 @@ const ALLOWANCE: f32 = 0.03;
 pub(crate) struct Cache {
     anchor: DVec3,
     source: Option<(Revision, Layers)>,
-    fixed: Set,
+    pub(super) fixed: Set,
     pub(super) moving: Set,
     pub(super) movers: Movers,
-    touches: Vec<Touch>,
+    pub(super) touches: Vec<Touch>,
     pub(super) rests: Vec<Touch>,
-    /// Blocks whose edges may matter to a rest: which set, which block, which lanes, and how high at most.
-    edges: Vec<(usize, usize, u32, F4)>,
+    /// Blocks whose edges may matter: which set, which block, which lanes, and the bound that their planes give.
+    pub(super) edges: Vec<(usize, usize, u32, F4)>,
     pub(super) obstacles: Vec<Obstacle>,
     pub contacts: Vec<Contact>,
     /// The answer to a move's own question.
@@ -55,30 +54,6 @@ impl Default for Cache {
             nearby: Vec::with_capacity(16),
         }
     }
-}
-
-/// The heights above the feet between which a rest counts.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Band {
-    /// Bounds on the point that is touched.
-    pub low: f32,
-    pub high: f32,
-    /// Walkable ground also counts if the feet rise or fall no more than this.
-    pub slope: f32,
-}
-
-impl Band {
-    pub fn new(low: f32, high: f32) -> Self {
-        Self { low, high, slope: 0.0 }
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Footing {
-    /// The highest rest that can be stood on.
-    pub floor: Option<Touch>,
-    /// The highest rest that is too steep, if it is above the floor: the edge of a step, or the foot of a wall.
-    pub perch: Option<Touch>,
 }
 
 pub(crate) struct Space<'a> {
@@ -132,8 +107,8 @@ impl Space<'_> {
     }
 
     /// Gathers what a query needs, if it must, and then also what the other kind of query will need.
-    #[inline]
-    fn cover(&mut self, extent: &Extent, next_query: Vec3) {
+    #[inline(always)]
+    pub(super) fn cover(&mut self, extent: &Extent, next_query: Vec3) {
         if !self.cache.fixed.covers.contains(extent) {
             self.gather_fixed(&extent.swept(next_query));
         }
@@ -152,123 +127,6 @@ impl Space<'_> {
         fixed.clear(*anchor);
         fixed.covers = covers;
         self.geometry.gather(&region, &mut Sink::new(fixed));
-    }
-
-    /// The primitives nearer than `margin` to a capsule, in no set order.
-    pub fn touches(
-        &mut self,
-        start: Vec3,
-        up: Vec3,
-        length: f32,
-        radius: f32,
-        margin: f32,
-    ) -> &[Touch] {
-        let extent =
-            Extent::spanning(start, start + up * length).grown(Vec3::splat(radius + margin));
-        self.cover(&extent, up * -radius);
-        let probe = Probe::new(start, up, length, radius);
-        let Cache { fixed, moving, touches, .. } = &mut *self.cache;
-        touches.clear();
-        for set in [&*fixed, &*moving] {
-            set.near(&extent, |_, block, lanes| {
-                if let Some(found) = probe.touch(block, lanes, margin) {
-                    touches.extend(
-                        lanes::each(found.lanes).map(|lane| set.touch(block, &found, lane)),
-                    );
-                }
-            });
-        }
-        touches
-    }
-
-    /// Where a capsule with its feet above or below `feet` would rest.
-    pub fn footing(&mut self, feet: Vec3, up: Vec3, build: &Build, band: Band) -> Footing {
-        let radius = build.radius;
-        let (low, high) = (
-            min(band.low, -band.slope),
-            max(band.high, band.slope + radius * (1.0 - build.min_floor_up)),
-        );
-        let spread = up.map(|part| max(1.0 - part * part, 0.0).sqrt() * radius + 10.0 * SLOP);
-        let extent = Extent::spanning(feet + up * low, feet + up * high).grown(spread);
-        self.cover(&extent, up * (build.height - build.step_height));
-
-        let probe = Probe::new(feet + up * radius, up, 0.0, radius);
-        let counts = |rise: f32, upward: f32, is_floor: bool| {
-            (band.low..=band.high).contains(&(rise + radius * (1.0 - upward)))
-                || is_floor && rise.abs() <= band.slope
-        };
-        let is_floor =
-            |rest: &Touch| min(rest.normal.dot(up), rest.face.dot(up)) >= build.min_floor_up;
-        let Cache { fixed, moving, rests, edges, .. } = &mut *self.cache;
-        let sets = [&*fixed, &*moving];
-        rests.clear();
-        edges.clear();
-
-        let mut highest_face = f32::MIN;
-        for (which, set) in sets.into_iter().enumerate() {
-            set.near(&extent, |at, block, lanes| {
-                let found = probe.rest_on_face(block, lanes);
-                for lane in lanes::each(found.lanes) {
-                    let (rise, upward) =
-                        (found.amount.as_array()[lane], found.normal.lane(lane).dot(up));
-                    let walkable = upward >= build.min_floor_up;
-                    if counts(rise, upward, walkable) {
-                        highest_face =
-                            if walkable { max(highest_face, rise) } else { highest_face };
-                        rests.push(set.touch(block, &found, lane));
-                    }
-                }
-                edges.push((which, at, lanes & !found.lanes, found.amount));
-            });
-        }
-        // Edges that lie in the floor cannot be higher than it, so seams cost nothing and are not felt.
-        let above = F4::splat(highest_face + 0.1 * SLOP);
-        for &(which, at, lanes, bound) in edges.iter() {
-            let lanes = lanes & bound.simd_gt(above).to_bitmask();
-            if lanes != 0 {
-                let (set, block) = (sets[which], &sets[which].blocks[at]);
-                let found = probe.rest_on_edge(block, lanes);
-                let higher = lanes::each(found.lanes & found.amount.simd_gt(above).to_bitmask());
-                let found = higher.map(|lane| set.touch(block, &found, lane));
-                rests.extend(
-                    found.filter(|rest| counts(rest.amount, rest.normal.dot(up), is_floor(rest))),
-                );
-            }
-        }
-
-        // Of the faces that share an edge, the one that the capsule is most nearly on wins.
-        let rank = |rest: &Touch| {
-            (rest.amount + SLOP * rest.normal.dot(rest.face), std::cmp::Reverse(rest.id))
-        };
-        let higher = |best: &'_ Touch, rest: &'_ Touch| rank(rest) > rank(best);
-        let highest = |wanted: &dyn Fn(&Touch) -> bool| {
-            rests
-                .iter()
-                .filter(|rest| wanted(rest))
-                .reduce(|best, rest| if higher(best, rest) { rest } else { best })
-                .copied()
-        };
-        let floor = highest(&is_floor);
-        // A perch must be truly in the way, not merely brushed.
-        let in_the_way = |rest: &Touch| {
-            let upward = rest.normal.dot(up);
-            upward * upward * radius > SLOP
-                && floor
-                    .as_ref()
-                    .is_none_or(|floor| (rest.amount - floor.amount) * upward > 0.5 * SLOP)
-        };
-        let perch = if rests.len() > usize::from(floor.is_some()) {
-            highest(&|rest| !is_floor(rest) && in_the_way(rest))
-        } else {
-            None
-        };
-        Footing { floor, perch }
-    }
-
-    /// The deepest of the latest touches, leaving out the primitives of the latest rests.
-    pub(super) fn deepest_above_rests(&self) -> Option<Touch> {
-        let Cache { touches, rests, .. } = &*self.cache;
-        super::deepest(touches.iter().filter(|touch| rests.iter().all(|rest| rest.id != touch.id)))
     }
 
     pub fn contact(&self, touch: &Touch, gap: f32, velocity: Vec3) -> Contact {

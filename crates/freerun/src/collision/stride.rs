@@ -4,8 +4,8 @@
 //! step of the present footing, so level speed is the same on flats, slopes and stairs.
 
 use super::planes::{self, MAX_OBSTACLES, Obstacle, Plane};
-use super::space::Footing;
-use super::{Band, Ground, Response, SLOP, Solver, Touch, Travelled, deepest};
+use super::queries::Footing;
+use super::{Band, Ground, Response, SLOP, Solver, Touch, Travelled};
 use crate::Vec3;
 use crate::math::scalar::{clamp, max, min, parts};
 
@@ -13,9 +13,17 @@ use crate::math::scalar::{clamp, max, min, parts};
 const STEP_ALLOWANCE: f32 = 1e-3;
 
 /// Where one substep ends, and on what, if anything.
+#[derive(Clone, Copy)]
 struct Tread {
     offset: Vec3,
     rest: Option<Touch>,
+}
+
+/// What came of trying one level offset.
+enum Trial {
+    Free(Tread),
+    /// `underfoot` is the normal of the ground that the height would follow.
+    Blocked { touch: Touch, underfoot: Vec3 },
 }
 
 /// What the substeps of one stride share.
@@ -99,66 +107,81 @@ impl Solver<'_, '_> {
     /// Finds the free place on the ground that is nearest to the level offset `target`.
     #[inline]
     fn tread(&mut self, target: Vec3, footing: f32, gait: Gait) -> Option<Tread> {
-        let (up, height, length) = (self.body.up, self.body.height, target.length());
-        let (step, slope) =
-            (self.build.step_height + STEP_ALLOWANCE, length * self.build.max_grade + 10.0 * SLOP);
+        let (step, length) = (self.build.step_height + STEP_ALLOWANCE, target.length());
+        let slope = length * self.build.max_grade + 10.0 * SLOP;
         let band = Band { low: footing - step - slope, high: footing + step, slope };
         self.space.cache.obstacles.clear();
-        let (mut at, mut may_perch) = (target, true);
+        // Already on the edge of a step, the ground is known not to be open.
+        let mut open = footing < self.build.radius * (1.0 - self.build.min_floor_up);
+        let mut at = target;
         for _ in 0..MAX_OBSTACLES {
-            let Footing { mut floor, mut perch } = self.footing(at, band);
-            perch = perch.filter(|_| may_perch);
-            if perch.or(floor).is_some_and(|rest| self.is_brink(&rest, band, gait)) {
-                (floor, perch) = (None, None);
-            }
-            // Below a perch, stay as near the present height as may be until it is known to be a step.
-            let mut rise = match (&floor, &perch) {
-                (Some(floor), None) => floor.amount,
-                (floor, Some(perch)) => {
-                    clamp(0.0, floor.map_or(f32::MIN, |floor| floor.amount), perch.amount)
-                }
-                (None, None) => 0.0,
-            };
-            let touches = self.touches(at + up * rise, height, -SLOP);
-            let mut wall =
-                if perch.is_none() { deepest(touches) } else { self.space.deepest_above_rests() };
-            if let (None, Some(perch)) = (&wall, &perch) {
-                // Going down over an edge takes something to step down onto.
-                let backed =
-                    floor.is_some() || self.is_walkable(perch.normal) || perch.normal.dot(at) < 0.0;
-                if backed && self.can_perch(at, perch, band.high) {
-                    return Some(Tread { offset: at + up * perch.amount, rest: Some(*perch) });
-                }
-                if rise >= perch.amount {
-                    rise = floor.map_or(0.0, |floor| floor.amount);
-                }
-                wall = self
-                    .touches(at + up * rise, height, -SLOP)
-                    .iter()
-                    .find(|touch| touch.id == perch.id)
-                    .copied();
-                if wall.is_none() {
-                    may_perch = false;
-                    continue;
+            let trial = if open { self.try_open_ground(at, &band) } else { None };
+            open = trial.is_some();
+            match trial.unwrap_or_else(|| self.try_any_ground(at, band, gait, true)) {
+                Trial::Free(tread) => return Some(tread),
+                Trial::Blocked { touch, underfoot } => {
+                    let plane = self.plane_along(underfoot, at, &touch)?;
+                    self.space.cache.obstacles.push(Obstacle { plane, touch, is_floor: false });
                 }
             }
-            let Some(touch) = wall else {
-                return Some(Tread { offset: at + up * rise, rest: floor });
-            };
-            let underfoot =
-                floor.filter(|floor| floor.amount == rise).map_or(up, |floor| floor.normal);
-            let plane = self.plane_along(underfoot, at, &touch)?;
-            self.space.cache.obstacles.push(Obstacle { plane, touch, is_floor: false });
-            at = planes::nearest(
-                target,
-                self.space.cache.obstacles.iter().map(|obstacle| obstacle.plane),
-            )?;
+            at = planes::nearest(target, self.space.cache.obstacles.iter().map(|obstacle| obstacle.plane))?;
             // Staying put is always allowed, so an answer that is worse than that is a wrong one.
             if at.distance(target) > length + 5.0 * SLOP {
                 return None;
             }
         }
         None
+    }
+
+    /// Tries a level offset on the faces of the ground alone. It gives up if anything low is in the way.
+    #[inline(always)]
+    fn try_open_ground(&mut self, at: Vec3, band: &Band) -> Option<Trial> {
+        let (up, feet) = (self.body.up, self.feet() + at);
+        let floor = *self.space.floor_face(feet, up, self.build, band)?;
+        let offset = at + up * floor.amount;
+        match self.deepest(offset, -SLOP) {
+            None => Some(Trial::Free(Tread { offset, rest: Some(floor) })),
+            Some(touch) => ((touch.point - feet).dot(up) > band.high).then_some(Trial::Blocked { touch, underfoot: floor.normal }),
+        }
+    }
+
+    /// Tries a level offset among steps and edges.
+    #[inline(never)]
+    fn try_any_ground(&mut self, at: Vec3, band: Band, gait: Gait, may_perch: bool) -> Trial {
+        let (up, Footing { floor, perch }) = (self.body.up, self.footing(at, band));
+        let (floor, perch) = match perch.filter(|_| may_perch).or(floor) {
+            Some(rest) if self.is_brink(&rest, band, gait) => (None, None),
+            _ => (floor, perch.filter(|_| may_perch)),
+        };
+        let on_floor = floor.map_or(0.0, |floor| floor.amount);
+        let blocked = |touch: Touch, rise: f32| {
+            let underfoot = floor.filter(|_| rise == on_floor).map_or(up, |floor| floor.normal);
+            Trial::Blocked { touch, underfoot }
+        };
+        let Some(perch) = perch else {
+            let tread = Tread { offset: at + up * on_floor, rest: floor };
+            return self.deepest(tread.offset, -SLOP).map_or(Trial::Free(tread), |touch| blocked(touch, on_floor));
+        };
+
+        // Stay as near the present height as may be, until the perch is known to be a step.
+        let rise = clamp(0.0, floor.map_or(f32::MIN, |floor| floor.amount), perch.amount);
+        if let Some(&wall) = self.space.deepest_above_rests(&self.rod(at + up * rise, self.body.height), -SLOP) {
+            return blocked(wall, rise);
+        }
+        let find_perch = |touches: &[Touch]| touches.iter().find(|touch| touch.id == perch.id).copied();
+        let low_wall = find_perch(&self.space.cache.touches);
+        // Going down over an edge takes something to step down onto.
+        let backed = floor.is_some() || self.is_walkable(perch.normal) || perch.normal.dot(at) < 0.0;
+        if backed && self.can_perch(at, &perch, band.high) {
+            return Trial::Free(Tread { offset: at + up * perch.amount, rest: Some(perch) });
+        }
+        if let Some(wall) = low_wall {
+            return blocked(wall, rise);
+        }
+        match find_perch(self.space.touches(&self.rod(at + up * on_floor, self.body.height), -SLOP)) {
+            Some(wall) => blocked(wall, on_floor),
+            None => self.try_any_ground(at, band, gait, false),
+        }
     }
 
     /// The upright plane that clears a touch, for a capsule whose height follows ground with this normal.
@@ -216,7 +239,7 @@ impl Solver<'_, '_> {
             let Some(top) = perch.filter(|perch| self.is_walkable(perch.normal)).or(floor) else {
                 return false;
             };
-            let Some(wall) = deepest(self.touches(spot + up * top.amount, self.body.height, -SLOP))
+            let Some(wall) = self.deepest(spot + up * top.amount, -SLOP)
             else {
                 return true;
             };

@@ -1,7 +1,7 @@
 //! Movement through the air: sliding along what is hit, and landing.
 
 use super::planes::{self, MAX_OBSTACLES, Obstacle, Plane};
-use super::{Band, Contact, Ground, SLOP, Solver, Touch, deepest};
+use super::{Band, Contact, Ground, SLOP, Solver, Touch};
 use crate::Vec3;
 use crate::math::scalar::{max, parts};
 
@@ -214,10 +214,10 @@ impl Solver<'_, '_> {
         response: Option<Response>,
     ) -> Option<(Vec3, bool)> {
         self.space.cache.obstacles.clear();
-        let (up, height) = (self.body.up, self.body.height);
+        let up = self.body.up;
         let (mut offset, mut floored, mut margin) = (target, false, SLOP);
         for _ in 0..MAX_OBSTACLES {
-            let Some(touch) = deepest(self.touches(offset, height, margin)) else {
+            let Some(touch) = self.deepest(offset, margin) else {
                 return Some((offset, floored));
             };
             // The first look also sees ground that is only just reached, as at the end of a jump's curve.
