@@ -142,10 +142,11 @@ impl<G: Game> Input<G> {
 
     /// The stick as right and forward, at most 1 long.
     pub fn movement(&self) -> [f32; 2] {
-        let [right, forward] = self.raw.stick.map(|axis| f32::from(axis) / STICK_UNITS);
+        let [right, forward] = self.raw.stick.map(f32::from);
         let length = (right * right + forward * forward).sqrt();
         // Rounding may have shortened a full diagonal push.
-        if length > 0.994 { [right / length, forward / length] } else { [right, forward] }
+        let full = if length > 0.994 * STICK_UNITS { length } else { STICK_UNITS };
+        [right / full, forward / full]
     }
 
     /// Degrees to the left, from -180 up to 180.

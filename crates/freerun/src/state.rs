@@ -237,6 +237,7 @@ impl<G: Game> State<G> {
     }
 
     /// The part that makes the state unfit to be stepped.
+    #[inline]
     pub(crate) fn fault(&self) -> Option<&'static str> {
         let within = |vector: Vec3, limit: f32| vector.length_squared() <= 1.001 * limit * limit;
         let near_one = |length_squared: f32| (length_squared - 1.0).abs() < 1e-3;
@@ -256,6 +257,7 @@ impl<G: Game> State<G> {
     }
 
     /// The level direction in the world that a yaw looks along.
+    #[inline]
     pub(crate) fn heading(&self, yaw: f32) -> Vec3 {
         self.frame * Vec3::from_yaw(yaw)
     }

@@ -35,6 +35,7 @@ pub struct Character<'a, G: Game = ()> {
 struct Tick {
     /// The level direction looked along.
     forward: Vec3,
+    wish: Vec3,
     speed_scale: f32,
     force: Vec3,
     /// Why the mode must end.
@@ -69,6 +70,7 @@ impl<'a, G: Game> Character<'a, G> {
         space.centre_on(state.position());
         let tick = Tick {
             forward: Vec3::ZERO,
+            wish: Vec3::ZERO,
             speed_scale: 1.0,
             force: Vec3::ZERO,
             interruption: None,
@@ -163,8 +165,7 @@ impl<'a, G: Game> Character<'a, G> {
 
     /// The stick as a level vector in the world, at most 1 long.
     pub fn wish(&self) -> Vec3 {
-        let [right, forward] = self.input.movement();
-        self.forward() * forward + self.forward().cross(self.up()) * right
+        self.tick.wish
     }
 
     /// The middle of the capsule.
@@ -219,7 +220,10 @@ impl<'a, G: Game> Character<'a, G> {
 
     #[inline]
     fn aim(&mut self) {
-        self.tick.forward = self.state.heading(self.input.yaw());
+        let (forward, [sideways, ahead]) =
+            (self.state.heading(self.input.yaw()), self.input.movement());
+        (self.tick.forward, self.tick.wish) =
+            (forward, forward * ahead + forward.cross(self.up()) * sideways);
     }
 
     #[inline]

@@ -4,7 +4,7 @@ use super::Character;
 use crate::limits::MAX_SPEED;
 use crate::math::scalar::max;
 use crate::moves::air::Path;
-use crate::{Event, Game, Response, Travelled, Vec3};
+use crate::{Event, Game, Ground, Response, Surface, Travelled, Vec3};
 
 impl<G: Game> Character<'_, G> {
     /// Moves by `displacement` off the ground, sliding along what is hit.
@@ -28,9 +28,10 @@ impl<G: Game> Character<'_, G> {
     /// Moves by the level part of `displacement` along the ground: over slopes and steps, and off edges.
     ///
     /// What walls block is taken out of the velocity, which ends up along the ground.
+    #[inline]
     pub fn stride(&mut self, displacement: Vec3) -> Travelled {
         let (displacement, before) = (self.level(self.bounded(displacement)), self.state.velocity);
-        let (mut velocity, gravity) = (self.level(before), self.state.gravity.length());
+        let (mut velocity, gravity) = (self.level(before), self.state.gravity);
         let was_grounded = self.is_grounded();
         let travelled = self.solver().stride(displacement, &mut velocity, gravity);
         self.state.velocity = velocity;
@@ -85,7 +86,7 @@ impl<G: Game> Character<'_, G> {
         let (displacement, mut velocity) = (self.bounded(displacement), displacement / self.dt());
         let rising = displacement.dot(self.up()) > 1e-3 * displacement.length();
         if self.is_grounded() && !rising {
-            let (level, gravity) = (self.level(displacement), self.state.gravity.length());
+            let (level, gravity) = (self.level(displacement), self.state.gravity);
             self.solver().stride(level, &mut velocity, gravity);
         } else {
             self.solver().travel(displacement, &mut velocity, Response::Climbing);
@@ -94,12 +95,16 @@ impl<G: Game> Character<'_, G> {
 
     #[inline]
     pub(super) fn touch_down(&mut self, incoming: Vec3, was_grounded: bool) {
-        let Some(&ground) = self.state.ground() else { return };
-        let shift = self.mount(ground.id.body, ground.surface.conveyor);
+        let Some(&Ground { id, normal, surface: Surface { conveyor, .. }, .. }) =
+            self.state.ground()
+        else {
+            return;
+        };
+        let shift = self.mount(id.body, conveyor);
         if !was_grounded {
             let incoming = incoming + shift;
             self.tick.landing = Some(incoming);
-            self.events.push(Event::Landed { speed: max(-incoming.dot(ground.normal), 0.0) + 0.0 });
+            self.events.push(Event::Landed { speed: max(-incoming.dot(normal), 0.0) + 0.0 });
         }
         self.state.velocity = self.along_ground(self.state.velocity);
     }

@@ -36,7 +36,9 @@ impl<G: Game> Character<'_, G> {
     /// Changes base, keeping the velocity in the world. Returns what that added to the relative velocity.
     #[inline]
     pub(super) fn mount(&mut self, body: BodyKey, conveyor: Vec3) -> Vec3 {
-        if self.state.base() == Some(body) {
+        let nothing_moves =
+            self.state.base.is_none() && conveyor == Vec3::ZERO && !self.solver().has_movers();
+        if nothing_moves || self.state.base() == Some(body) {
             return Vec3::ZERO;
         }
         let motion = self.motion_of(body);

@@ -152,6 +152,7 @@ pub(crate) struct Carried {
 }
 
 impl Solver<'_, '_> {
+    #[inline]
     fn surroundings(&self, margin: f32) -> Extent {
         let feet = self.feet();
         Extent::spanning(feet, feet + self.body.up * self.body.height)

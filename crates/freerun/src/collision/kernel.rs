@@ -92,7 +92,8 @@ impl Probe {
         let (to_plane, slant) = (min(at_start, at_end), (at_end - at_start).abs());
         // Along an upright wall every point of the axis is as near, and the middle is the one to name.
         let parallel = slant.simd_lt(F4::splat(PARALLEL));
-        let nearest = parallel.select(self.length * F4::HALF, self.length & at_end.simd_lt(at_start));
+        let nearest =
+            parallel.select(self.length * F4::HALF, self.length & at_end.simd_lt(at_start));
         let (per_metre, clearance) = (self.length / slant, max(to_plane, F4::ZERO));
         let along = to_plane.simd_lt(F4::ZERO).select(at_start.abs() * per_metre, nearest);
         let point = self.start + self.up * along - face * clearance;
@@ -100,7 +101,8 @@ impl Probe {
         // Only so much of the axis is within reach of the plane, and only so much of the plane within reach of that.
         let radii = self.radius + F4::from_array(block.radius);
         let reach = radii + F4::splat(margin);
-        let stretch = parallel.select(self.length, min((reach - clearance) * per_metre, self.length));
+        let stretch =
+            parallel.select(self.length, min((reach - clearance) * per_metre, self.length));
         let spread_squared = reach * reach - clearance * clearance;
         let normal = V4::load(&block.normal);
         let (mut over, mut beyond) = (normal.dot(normal).simd_gt(F4::ZERO), F4::ZERO);
@@ -111,7 +113,13 @@ impl Probe {
             over &= outside.simd_le(F4::ZERO);
             beyond |= (least * least.abs()).simd_gt(spread_squared * span.dot(span));
         }
-        let found = Found { lanes: lanes & over.to_bitmask(), amount: to_plane - radii, point, normal: face, face };
+        let found = Found {
+            lanes: lanes & over.to_bitmask(),
+            amount: to_plane - radii,
+            point,
+            normal: face,
+            face,
+        };
         (found, lanes & !(over | beyond).to_bitmask())
     }
 
@@ -132,7 +140,8 @@ impl Probe {
         let ((point, offset), (.., face)) = (self.nearest_edge(block), self.beside(block));
         let distance = offset.dot(offset).sqrt();
         let pierced = V4::select(face.dot(face).simd_gt(F4::ZERO), face, self.up);
-        let normal = V4::select(distance.simd_gt(F4::splat(1e-6)), offset * (F4::ONE / distance), pierced);
+        let normal =
+            V4::select(distance.simd_gt(F4::splat(1e-6)), offset * (F4::ONE / distance), pierced);
         // The plane is the more exact of the two, and no edge can be nearer than it.
         let gap = distance - (self.radius + F4::from_array(block.radius));
         Found { lanes, amount: max(gap, self.gap_to_plane(block)), point, normal, face }

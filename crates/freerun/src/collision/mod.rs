@@ -19,6 +19,7 @@ mod planes;
 mod queries;
 mod set;
 mod space;
+mod steps;
 mod stride;
 mod travel;
 
@@ -134,6 +135,16 @@ impl Build {
             inset: 0.9 * body.radius * sin,
         }
     }
+
+    /// How many substeps a displacement takes, and one of them.
+    #[inline]
+    fn substeps(&self, displacement: Vec3) -> (u32, Vec3) {
+        if displacement.length_squared() <= self.stride * self.stride {
+            return (1, displacement);
+        }
+        let count = scalar::parts(displacement.length(), self.stride);
+        (count, displacement / count as f32)
+    }
 }
 
 /// A primitive that a query found, in the coordinates of the [`Space`].
@@ -174,11 +185,16 @@ impl Solver<'_, '_> {
     #[inline]
     pub fn rod(&self, offset: Vec3, height: f32) -> Rod {
         let (up, radius) = (self.body.up, self.build.radius);
-        Rod { start: self.feet() + offset + up * radius, up, length: max(height - 2.0 * radius, 0.0), radius }
+        Rod {
+            start: self.feet() + offset + up * radius,
+            up,
+            length: max(height - 2.0 * radius, 0.0),
+            radius,
+        }
     }
 
     /// The deepest primitive nearer than `margin` to the capsule, with its feet at an offset.
-    #[inline]
+    #[inline(always)]
     fn deepest(&mut self, offset: Vec3, margin: f32) -> Option<Touch> {
         self.space.deepest(&self.rod(offset, self.body.height), margin).copied()
     }
@@ -200,7 +216,7 @@ impl Solver<'_, '_> {
     }
 
     /// Stands on a rest that the capsule has been moved onto.
-    #[inline]
+    #[inline(always)]
     fn stand_on(&mut self, rest: &Touch, velocity: Vec3) {
         let up = self.body.up;
         let normal = if self.is_walkable(rest.face) { rest.face } else { up };
@@ -215,4 +231,3 @@ impl Solver<'_, '_> {
         self.space.report(rest, velocity);
     }
 }
-

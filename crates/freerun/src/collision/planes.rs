@@ -35,6 +35,12 @@ impl Plane {
         Self { offset: 0.0, ..self }
     }
 
+    /// The point of the plane itself that is nearest another.
+    #[inline]
+    pub fn nearest_to(&self, point: Vec3) -> Vec3 {
+        point + self.normal * self.violation(point)
+    }
+
     /// How far a point is on the forbidden side.
     #[inline]
     pub fn violation(&self, point: Vec3) -> f32 {
@@ -66,7 +72,7 @@ pub(super) fn nearest(target: Vec3, planes: impl IntoIterator<Item = Plane>) -> 
 }
 
 fn on_plane(target: Vec3, plane: Plane, earlier: &[Plane], tolerance: f32) -> Option<Vec3> {
-    let projected = target + plane.normal * plane.violation(target);
+    let projected = plane.nearest_to(target);
     let mut point = projected;
     for (count, other) in earlier.iter().enumerate() {
         if other.violation(point) <= tolerance {

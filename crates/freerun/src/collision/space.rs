@@ -72,8 +72,11 @@ impl Space<'_> {
         let nearest = |part: f64| {
             (part / ANCHOR_SPACING + 0.5_f64.copysign(part)) as i32 as f64 * ANCHOR_SPACING
         };
-        let (anchor, source) =
-            (position.map(nearest), Some((self.geometry.revision(self.moment.tick), self.layers)));
+        let well_within = (position - self.cache.anchor)
+            .map(f64::abs)
+            .at_most(DVec3::splat(0.499 * ANCHOR_SPACING));
+        let anchor = if well_within { self.cache.anchor } else { position.map(nearest) };
+        let source = Some((self.geometry.revision(self.moment.tick), self.layers));
         let cache = &mut *self.cache;
         if anchor != cache.anchor || source != cache.source {
             (cache.anchor, cache.source, cache.fixed.covers) = (anchor, source, Extent::default());
@@ -96,6 +99,7 @@ impl Space<'_> {
         Ray::new(origin, direction, length, self.moment).with_layers(self.layers)
     }
 
+    #[inline]
     pub(super) fn region(&self, extent: Extent) -> Region {
         let Extent { min, max } = extent.grown(Vec3::splat(ALLOWANCE));
         Region {
@@ -129,6 +133,7 @@ impl Space<'_> {
         self.geometry.gather(&region, &mut Sink::new(fixed));
     }
 
+    #[inline]
     pub fn contact(&self, touch: &Touch, gap: f32, velocity: Vec3) -> Contact {
         Contact {
             id: touch.id,
@@ -155,7 +160,7 @@ impl Space<'_> {
     }
 
     /// Notes a contact for the game. Each primitive is listed once, at its hardest.
-    #[inline]
+    #[inline(always)]
     pub(super) fn report(&mut self, touch: &Touch, velocity: Vec3) -> Contact {
         let contact = self.contact(touch, 0.0, velocity);
         match self.cache.contacts.iter_mut().find(|known| known.id == contact.id) {

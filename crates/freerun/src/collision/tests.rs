@@ -89,8 +89,9 @@ fn gaps_agree_with_brute_force_and_with_parry() {
     for case in 0..600 {
         let up = if case % 2 == 0 { Vec3::Y } else { dice.vector(1.0).normalize_or_zero() };
         let (triangles, start) = (dice.soup(up), dice.vector(1.0));
-        let touches =
-            with_space(&triangles, |space| space.touches(&Rod { start, up, length: 1.1, radius: 0.35 }, 0.3).to_vec());
+        let touches = with_space(&triangles, |space| {
+            space.touches(&Rod { start, up, length: 1.1, radius: 0.35 }, 0.3).to_vec()
+        });
         for (index, &corners) in (0..).zip(&triangles) {
             let expected = nearest_along(start, up, (0.0, 1.1), corners).1 as f32 - 0.35;
             let Some(touch) = touches.iter().find(|touch| touch.id.index == index) else {

@@ -3,7 +3,7 @@
 use super::planes::{self, MAX_OBSTACLES, Obstacle, Plane};
 use super::{Band, Contact, Ground, SLOP, Solver, Touch};
 use crate::Vec3;
-use crate::math::scalar::{max, parts};
+use crate::math::scalar::max;
 
 /// A character moving out of the ground faster than this has not landed on it.
 const LEAVING_SPEED: f32 = 0.02;
@@ -50,13 +50,15 @@ impl Solver<'_, '_> {
         response: Response,
     ) -> Travelled {
         let (start, incoming) = (self.body.position, *velocity);
-        let count = parts(displacement.length(), self.build.stride);
-        let mut step = displacement / count as f32;
+        let (count, mut step) = self.build.substeps(displacement);
         let mut wall = None;
         let (mut floored, mut stepped_onto) = (false, None);
         for _ in 0..count {
             let advance = self.advance(step, response);
-            stepped_onto = self.step_over(step, response);
+            stepped_onto = None;
+            if !self.space.cache.obstacles.is_empty() {
+                stepped_onto = self.step_over(step, response);
+            }
             if let Some(perch) = &stepped_onto {
                 self.shift(step + self.body.up * perch.amount);
                 floored = false;
@@ -78,15 +80,14 @@ impl Solver<'_, '_> {
 
         self.body.ground = None;
         if response != Response::Climbing {
-            match stepped_onto {
-                Some(perch) if response != Response::Skimming => self.stand_on(&perch, incoming),
+            match &stepped_onto {
+                Some(perch) if response != Response::Skimming => self.stand_on(perch, incoming),
                 Some(_) => {}
                 None if floored => self.find_ground(self.build.stride, incoming),
                 None => self.find_wedge(),
             }
         }
-        self.body.ground =
-            self.body.ground.filter(|ground| velocity.dot(ground.normal) <= LEAVING_SPEED);
+        self.body.ground.take_if(|ground| velocity.dot(ground.normal) > LEAVING_SPEED);
         Travelled { moved: start.to(self.body.position), wall }
     }
 
@@ -112,7 +113,7 @@ impl Solver<'_, '_> {
     /// Stands between the latest walls, if together they hold the character up as a walkable slope would.
     fn find_wedge(&mut self) {
         let (up, walls) = (self.body.up, &self.space.cache.obstacles);
-        let [first, _, ..] = walls[..] else { return };
+        let [first, _, ..] = &walls[..] else { return };
         let Some(slip) = planes::nearest(-up, walls.iter().map(|wall| wall.plane.through_zero()))
         else {
             return;
@@ -133,6 +134,9 @@ impl Solver<'_, '_> {
         velocity: Vec3,
         hardest: &mut Option<Contact>,
     ) -> bool {
+        if self.space.cache.obstacles.is_empty() {
+            return false;
+        }
         self.space.cache.obstacles.retain(|obstacle| {
             !obstacle.is_floor && obstacle.plane.violation(offset) > -2.0 * SLOP
         });
@@ -187,10 +191,13 @@ impl Solver<'_, '_> {
                 return advance;
             }
         }
-        // Whatever stopped it counts as touched, so that it neither gathers speed nor hangs unsupported.
-        let obstacles = &mut self.space.cache.obstacles;
-        obstacles.iter_mut().for_each(|obstacle| obstacle.plane.offset = 0.0);
-        Advance { offset: Vec3::ZERO, floored: false }
+        Advance { offset: self.stay(), floored: false }
+    }
+
+    /// Gives up on a substep. Whatever stopped it counts as touched, so that it neither gathers speed nor hangs unsupported.
+    pub(super) fn stay(&mut self) -> Vec3 {
+        self.space.cache.obstacles.iter_mut().for_each(|obstacle| obstacle.plane.offset = 0.0);
+        Vec3::ZERO
     }
 
     #[inline]
@@ -244,11 +251,7 @@ impl Solver<'_, '_> {
     }
 
     /// The step to perch on instead, if the latest substep was blocked by one.
-    #[inline]
     fn step_over(&mut self, step: Vec3, response: Response) -> Option<Touch> {
-        if self.space.cache.obstacles.is_empty() {
-            return None;
-        }
         let (up, step_height) = (self.body.up, self.build.step_height + 1e-3);
         let (feet, level) = (self.feet() + step, step.reject(up));
         let is_kerb = |obstacle: &Obstacle| {

@@ -41,7 +41,9 @@ pub(crate) fn sin_cos(degrees: f32) -> (f32, f32) {
     // Within an eighth of a turn, these terms of the series are good to the last bit or two.
     let x = clamp(degrees - quarters as f32 * 90.0, -46.0, 46.0) * RADIANS_PER_DEGREE;
     let (x2, x4) = (x * x, (x * x) * (x * x));
-    let sin = x + x * x2 * ((x2 * (1.0 / 120.0) - 1.0 / 6.0) + x4 * (x2 * (1.0 / 362_880.0) - 1.0 / 5040.0));
+    let sin = x + x
+        * x2
+        * ((x2 * (1.0 / 120.0) - 1.0 / 6.0) + x4 * (x2 * (1.0 / 362_880.0) - 1.0 / 5040.0));
     let cos = 1.0 + x2 * ((x2 * (1.0 / 24.0) - 0.5) + x4 * (x2 * (1.0 / 40_320.0) - 1.0 / 720.0));
     match quarters & 3 {
         0 => (sin, cos),

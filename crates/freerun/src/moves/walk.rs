@@ -86,10 +86,10 @@ pub(super) fn plan<G: Game>(character: &mut Character<'_, G>) -> (Vec3, Vec3) {
     let wish = character.wish();
     let target = wish * speed + force * walk.force_response;
     let change = target - velocity;
-    let distance = change.length();
-    if distance < 1e-5 {
+    if change.length_squared() < 1e-10 {
         return (target * dt, target);
     }
+    let distance = change.length();
     let slowing = wish == Vec3::ZERO || velocity.dot(target) > 1.001 * target.length_squared();
     let rate = if slowing { walk.braking } else { walk.acceleration };
     // The target may be reached part of the way through the tick, and is then held.

@@ -1,0 +1,262 @@
+//! The two queries on the nearby geometry: what a capsule touches, and what it would rest on.
+//!
+//! Both look at faces first. The best face then rules out nearly every edge, among them all that
+//! lie in a flat surface, so seams cost nothing and are not felt.
+
+use super::kernel::{Probe, UPRIGHT};
+use super::lanes::{self, F4};
+use super::set::Extent;
+use super::{Build, Cache, SLOP, Space, Touch};
+use crate::Vec3;
+use crate::math::scalar::{max, min};
+use std::cmp::Reverse;
+
+/// How much better than a face an edge must be, to count instead of it.
+const FACE_BIAS: f32 = 0.2 * SLOP;
+
+/// A capsule whose axis runs `length` from `start` along `up`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Rod {
+    pub start: Vec3,
+    pub up: Vec3,
+    pub length: f32,
+    pub radius: f32,
+}
+
+/// The heights above the feet between which a rest counts.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Band {
+    /// Bounds on the point that is touched.
+    pub low: f32,
+    pub high: f32,
+    /// Walkable ground also counts if the feet rise or fall no more than this.
+    pub slope: f32,
+}
+
+impl Band {
+    #[inline]
+    fn holds(&self, rise: f32, height: f32, is_floor: bool) -> bool {
+        (self.low..=self.high).contains(&height) || is_floor && rise.abs() <= self.slope
+    }
+
+    pub fn new(low: f32, high: f32) -> Self {
+        Self { low, high, slope: 0.0 }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Footing {
+    /// The highest rest that can be stood on.
+    pub floor: Option<Touch>,
+    /// The highest rest that is too steep, if it is above the floor: the edge of a step, or the foot of a wall.
+    pub perch: Option<Touch>,
+}
+
+/// The touch that matters most.
+#[inline]
+fn deepest<'a>(touches: impl Iterator<Item = &'a Touch>) -> Option<&'a Touch> {
+    let rank =
+        |touch: &Touch| (touch.amount + if touch.on_face { 0.0 } else { FACE_BIAS }, touch.id);
+    touches.reduce(|best, touch| if rank(touch) < rank(best) { touch } else { best })
+}
+
+/// Of the faces that share an edge, the one that the capsule is most nearly on counts as higher.
+#[inline]
+fn is_higher(rest: &Touch, other: &Touch) -> bool {
+    let rank = |rest: &Touch| (rest.amount + SLOP * rest.normal.dot(rest.face), Reverse(rest.id));
+    rank(rest) > rank(other)
+}
+
+#[inline]
+fn highest<'a>(rests: impl Iterator<Item = &'a Touch>) -> Option<&'a Touch> {
+    rests.reduce(|best, rest| if is_higher(rest, best) { rest } else { best })
+}
+
+impl Space<'_> {
+    /// The primitives nearer than `margin` to a capsule, in no set order.
+    pub fn touches(&mut self, rod: &Rod, margin: f32) -> &[Touch] {
+        self.find_touches(rod, margin, false);
+        &self.cache.touches
+    }
+
+    /// The deepest of those.
+    #[inline]
+    pub fn deepest(&mut self, rod: &Rod, margin: f32) -> Option<&Touch> {
+        self.find_touches(rod, margin, true);
+        deepest(self.cache.touches.iter())
+    }
+
+    /// The deepest of those, leaving out the primitives of the latest rests.
+    pub(super) fn deepest_above_rests(&mut self, rod: &Rod, margin: f32) -> Option<&Touch> {
+        self.find_touches(rod, margin, false);
+        let Cache { touches, rests, .. } = &*self.cache;
+        deepest(touches.iter().filter(|touch| rests.iter().all(|rest| rest.id != touch.id)))
+    }
+
+    fn find_touches(
+        &mut self,
+        &Rod { start, up, length, radius }: &Rod,
+        margin: f32,
+        only_deepest: bool,
+    ) {
+        let extent =
+            Extent::spanning(start, start + up * length).grown(Vec3::splat(radius + margin));
+        self.cover(&extent, up * -radius);
+        let probe = Probe::new(start, up, length, radius);
+        let Cache { fixed, moving, touches, edges, .. } = &mut *self.cache;
+        let sets = [&*fixed, &*moving];
+        touches.clear();
+        edges.clear();
+        for (which, set) in sets.into_iter().enumerate() {
+            set.near(&extent, |at, block, lanes| {
+                let bound = probe.gap_to_plane(block);
+                let lanes = lanes & bound.simd_lt(F4::splat(margin)).to_bitmask();
+                if lanes != 0 {
+                    let (found, edge_lanes) = probe.touch_face(block, lanes, margin);
+                    lanes::each(found.lanes)
+                        .for_each(|lane| touches.push(set.touch(block, &found, lane)));
+                    if edge_lanes != 0 {
+                        edges.push((which, at, edge_lanes, bound));
+                    }
+                }
+            });
+        }
+        if edges.is_empty() {
+            return;
+        }
+        let faces = touches.iter().filter(|_| only_deepest);
+        let below =
+            F4::splat(faces.fold(margin, |least, face| min(least, face.amount - FACE_BIAS)));
+        for &(which, at, lanes, bound) in edges.iter() {
+            let lanes = lanes & bound.simd_lt(below).to_bitmask();
+            if lanes != 0 {
+                let (set, block) = (sets[which], &sets[which].blocks[at]);
+                let found = probe.touch_edge(block, lanes);
+                let nearer = lanes::each(lanes & found.amount.simd_lt(below).to_bitmask());
+                nearer.for_each(|lane| touches.push(set.touch(block, &found, lane)));
+            }
+        }
+    }
+
+    /// The place among the rests of the highest walkable face. On open ground no edge can be higher.
+    #[inline]
+    pub fn floor_face(
+        &mut self,
+        feet: Vec3,
+        up: Vec3,
+        build: &Build,
+        band: &Band,
+    ) -> Option<usize> {
+        self.rest_on_faces(feet, up, build, band, true);
+        let rests = &self.cache.rests;
+        (0..rests.len())
+            .reduce(|best, at| if is_higher(&rests[at], &rests[best]) { at } else { best })
+    }
+
+    /// Where a capsule with its feet above or below `feet` would rest.
+    pub fn footing(&mut self, feet: Vec3, up: Vec3, build: &Build, band: Band) -> Footing {
+        self.rest_on_faces(feet, up, build, &band, false);
+        let (radius, probe) =
+            (build.radius, Probe::new(feet + up * build.radius, up, 0.0, build.radius));
+        let is_floor =
+            |rest: &Touch| min(rest.normal.dot(up), rest.face.dot(up)) >= build.min_floor_up;
+        let Cache { fixed, moving, rests, edges, .. } = &mut *self.cache;
+        let floors = rests.iter().filter(|rest| is_floor(rest));
+        let lowest = floors.fold(min(band.low - radius, -band.slope), |most, face| {
+            max(most, face.amount + FACE_BIAS)
+        });
+        // An edge that could hold the sphere any higher is in its way as it comes down that far.
+        let descent = Probe::new(
+            feet + up * (lowest + radius),
+            up,
+            max(max(band.high, band.slope) - lowest, 0.0),
+            radius,
+        );
+        let above = F4::splat(lowest);
+        for &(which, at, lanes, bound) in edges.iter() {
+            let set = [&*fixed, &*moving][which];
+            let block = &set.blocks[at];
+            let lanes =
+                descent.may_touch(block, lanes & bound.simd_gt(above).to_bitmask(), -0.1 * SLOP);
+            if lanes == 0 {
+                continue;
+            }
+            let found = probe.rest_on_edge(block, lanes);
+            for lane in lanes::each(found.lanes & found.amount.simd_gt(above).to_bitmask()) {
+                let (rise, upward) =
+                    (found.amount.as_array()[lane], found.normal.lane(lane).dot(up));
+                let height = rise + radius * (1.0 - upward);
+                if band.holds(rise, height, true) {
+                    let rest = set.touch(block, &found, lane);
+                    rests.extend(band.holds(rise, height, is_floor(&rest)).then_some(rest));
+                }
+            }
+        }
+
+        let floor = highest(rests.iter().filter(|rest| is_floor(rest)));
+
+        // A perch must be truly in the way, not merely brushed.
+        let in_the_way = |rest: &Touch| {
+            let upward = rest.normal.dot(up);
+            upward * upward * radius > SLOP
+                && floor.is_none_or(|floor| (rest.amount - floor.amount) * upward > 0.5 * SLOP)
+        };
+        let perch = highest(rests.iter().filter(|rest| !is_floor(rest) && in_the_way(rest)));
+        Footing { floor: floor.copied(), perch: perch.copied() }
+    }
+
+    #[inline(always)]
+    fn rest_on_faces(
+        &mut self,
+        feet: Vec3,
+        up: Vec3,
+        build: &Build,
+        band: &Band,
+        only_floors: bool,
+    ) {
+        let radius = build.radius;
+        let low = min(band.low, -band.slope);
+        let high = max(band.high, band.slope + radius * (1.0 - build.min_floor_up));
+        // A face that is walkable is touched nearer the axis than the capsule's side.
+        let reach = if only_floors { build.inset * 1.12 } else { radius };
+        let spread = up.map(|part| if part.abs() == 1.0 { 0.0 } else { reach });
+        let extent = Extent::spanning(feet + up * low, feet + up * high)
+            .grown(spread + Vec3::splat(10.0 * SLOP));
+        self.cover(&extent, up * (build.height - build.step_height));
+
+        let probe = Probe::new(feet + up * radius, up, 0.0, radius);
+
+        let Cache { fixed, moving, rests, edges, .. } = &mut *self.cache;
+        rests.clear();
+        edges.clear();
+        for (which, set) in [&*fixed, &*moving].into_iter().enumerate() {
+            set.near(&extent, |at, block, lanes| {
+                let least_up = if only_floors { build.min_floor_up } else { UPRIGHT };
+                let sloped = lanes & probe.is_flatter_than(block, least_up).to_bitmask();
+                if sloped == 0 {
+                    return edges.extend((!only_floors).then_some((
+                        which,
+                        at,
+                        lanes,
+                        F4::splat(f32::MAX),
+                    )));
+                }
+                let found = probe.rest_on_face(block, sloped);
+                for lane in lanes::each(found.lanes) {
+                    let (rise, upward) =
+                        (found.amount.as_array()[lane], found.normal.lane(lane).dot(up));
+                    if band.holds(
+                        rise,
+                        rise + radius * (1.0 - upward),
+                        upward >= build.min_floor_up,
+                    ) {
+                        rests.push(set.touch(block, &found, lane));
+                    }
+                }
+                if !only_floors {
+                    edges.push((which, at, lanes & !found.lanes, found.amount));
+                }
+            });
+        }
+    }
+}
