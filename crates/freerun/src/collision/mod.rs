@@ -199,6 +199,16 @@ impl Solver<'_, '_> {
         self.space.deepest(&self.rod(offset, self.body.height), margin).copied()
     }
 
+    /// What must be got out of, with the feet at an offset.
+    #[inline(always)]
+    fn obstacle_at(&mut self, offset: Vec3) -> Option<Touch> {
+        // In a shallow corner, a second wall that is let in by the whole slop makes the character
+        // shiver along the first. With more walls than that, it is more important to finish.
+        let strict = (1..=3).contains(&self.space.cache.obstacles.len());
+        let touch = self.deepest(offset, if strict { -0.15 * SLOP } else { -SLOP });
+        touch.filter(|touch| touch.amount < -SLOP || !self.is_walkable(touch.normal))
+    }
+
     /// Whether a capsule of this height is free with its feet at an offset.
     pub fn fits(&mut self, offset: Vec3, height: f32) -> bool {
         self.space.deepest(&self.rod(offset, height), -2.0 * SLOP).is_none()

@@ -3,13 +3,50 @@
 //! A capsule meets the edge of a step just as it meets a steep slope or the foot of a wall. It is a
 //! step if, a little further on and within the step height, there is a top with room to stand.
 
-use super::planes::{self, Plane};
+use super::planes::{self, Obstacle, Plane};
 use super::queries::Footing;
-use super::{Band, SLOP, Solver, Touch};
+use super::{Band, Response, SLOP, Solver, Touch};
 use crate::Vec3;
-use crate::math::scalar::min;
+use crate::math::scalar::{max, min};
+
+/// Lets a step that was modelled at exactly the limit be climbed.
+pub(super) const STEP_ALLOWANCE: f32 = 1e-3;
+/// How far a flyer clears the top of a ledge that it steps over.
+const SKIMMING_CLEARANCE: f32 = 0.1;
 
 impl Solver<'_, '_> {
+    /// The ledge to rest on instead, if one blocked the latest substep in the air.
+    pub(super) fn step_over(&mut self, step: Vec3, response: Response) -> Option<Touch> {
+        let (up, step_height) = (self.body.up, self.build.step_height + STEP_ALLOWANCE);
+        let (feet, level, skimming) =
+            (self.feet() + step, step.reject(up), response == Response::Skimming);
+        let is_ledge = |obstacle: &Obstacle| {
+            let Touch { point, normal, on_face, .. } = obstacle.touch;
+            let blocks = !obstacle.is_floor || skimming && !on_face;
+            blocks && (point - feet).dot(up) <= step_height && (normal.dot(level) < 0.0 || !on_face)
+        };
+        if !self.space.cache.obstacles.iter().any(is_ledge) {
+            return None;
+        }
+        let footing = self.footing(step, Band::new(-step_height, step_height));
+        let ledge = footing.perch.or(footing.floor).filter(|ledge| ledge.amount > 0.0)?;
+        let (height, ahead) = ((ledge.point - feet).dot(up), ledge.normal.dot(level) < 0.0);
+        let clear = height + SKIMMING_CLEARANCE;
+        if skimming && ahead && self.can_perch(step, &ledge, step_height) {
+            let clears = self.fits(step + up * clear, self.body.height);
+            return Some(Touch { amount: if clears { clear } else { ledge.amount }, ..ledge });
+        }
+        // Met from above, an edge looks steeper the further a substep has overshot it.
+        let overshoot = max(-step.dot(up), 0.0) + level.length() * self.build.max_grade + SLOP;
+        if self.is_walkable(ledge.normal) && ledge.amount <= overshoot && !skimming {
+            return self.fits(step + up * ledge.amount, self.body.height).then_some(ledge);
+        }
+        // Otherwise, only what could have been walked up: a jump must not gain a step at its top.
+        let beneath = Band::new(height - step_height, height - 10.0 * SLOP);
+        let floor = ahead.then(|| self.footing(step, beneath).floor).flatten()?;
+        self.can_perch(step, &ledge, (floor.point - feet).dot(up) + step_height).then_some(ledge)
+    }
+
     /// Whether a steep rest is on the way onto, or off, a top that can be stood on.
     ///
     /// `limit` is the greatest height of that top above feet at `at`.

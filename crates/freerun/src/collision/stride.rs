@@ -5,12 +5,10 @@
 
 use super::planes::{self, MAX_OBSTACLES, Obstacle, Plane};
 use super::queries::Footing;
+use super::steps::STEP_ALLOWANCE;
 use super::{Band, Ground, Response, SLOP, Solver, Touch, Travelled};
 use crate::Vec3;
 use crate::math::scalar::{clamp, max};
-
-/// Lets a step that was modelled at exactly the limit be climbed.
-const STEP_ALLOWANCE: f32 = 1e-3;
 
 /// What came of trying one level offset.
 enum Trial {
@@ -69,6 +67,9 @@ impl Solver<'_, '_> {
         *velocity = press(*velocity, 0.0);
         let mut travelled = self.travel(displacement, velocity, Response::Glancing);
         if self.body.ground.is_none() {
+            self.find_wedge();
+        }
+        if self.body.ground.is_none() {
             (self.body.position, *velocity) = before;
             travelled = self.travel(step, velocity, Response::Upright);
         }
@@ -119,7 +120,7 @@ impl Solver<'_, '_> {
         let (up, feet) = (self.body.up, self.feet() + at);
         let floor = self.space.floor_face(feet, up, self.build, band)?;
         let offset = at + up * self.space.cache.rests[floor].amount;
-        let touch = self.deepest(offset, -SLOP);
+        let touch = self.obstacle_at(offset);
         let floor = self.space.cache.rests[floor];
         let Some(touch) = &touch else {
             return Some(self.arrive(offset, Some(&floor)));
@@ -140,7 +141,7 @@ impl Solver<'_, '_> {
         let (on_floor, underfoot) =
             floor.as_ref().map_or((0.0, up), |floor| (floor.amount, floor.normal));
         let Some(perch) = &perch else {
-            return match &self.deepest(at + up * on_floor, -SLOP) {
+            return match &self.obstacle_at(at + up * on_floor) {
                 Some(wall) => self.block(at, wall, underfoot),
                 None => self.arrive(at + up * on_floor, floor.as_ref()),
             };

@@ -7,8 +7,6 @@ use crate::math::scalar::max;
 
 /// A character moving out of the ground faster than this has not landed on it.
 const LEAVING_SPEED: f32 = 0.02;
-/// How far a flyer clears the top of a ledge that it steps over.
-const SKIMMING_CLEARANCE: f32 = 0.1;
 
 /// How a character that is off the ground answers what it hits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,7 +82,8 @@ impl Solver<'_, '_> {
                 Some(perch) if response != Response::Skimming => self.stand_on(perch, incoming),
                 Some(_) => {}
                 None if floored => self.find_ground(self.build.stride, incoming),
-                None => self.find_wedge(),
+                None if self.may_be_wedged() => self.find_wedge(),
+                None => {}
             }
         }
         self.body.ground.take_if(|ground| velocity.dot(ground.normal) > LEAVING_SPEED);
@@ -110,8 +109,17 @@ impl Solver<'_, '_> {
         }
     }
 
-    /// Stands between the latest walls, if together they hold the character up as a walkable slope would.
-    fn find_wedge(&mut self) {
+    /// Whether the latest substep ended between two walls, one of which slopes.
+    #[inline]
+    fn may_be_wedged(&self) -> bool {
+        let walls = &self.space.cache.obstacles;
+        walls.len() >= 2 && walls.iter().any(|wall| wall.plane.normal.dot(self.body.up) > 1e-3)
+    }
+
+    /// Stands between steep faces, if together they hold the character up as a walkable slope would.
+    pub(super) fn find_wedge(&mut self) {
+        // What stops the character may not be what bears its weight, so it is pressed down to see.
+        self.resolve(self.body.up * (-0.03 * self.build.radius), None);
         let (up, walls) = (self.body.up, &self.space.cache.obstacles);
         let [first, _, ..] = &walls[..] else { return };
         let Some(slip) = planes::nearest(-up, walls.iter().map(|wall| wall.plane.through_zero()))
@@ -222,16 +230,19 @@ impl Solver<'_, '_> {
     ) -> Option<(Vec3, bool)> {
         self.space.cache.obstacles.clear();
         let up = self.body.up;
-        let (mut offset, mut floored, mut margin) = (target, false, SLOP);
+        let (mut offset, mut floored) = (target, false);
         for _ in 0..MAX_OBSTACLES {
-            let Some(touch) = self.deepest(offset, margin) else {
+            // The first look also sees ground that is only just reached, as at the end of a jump's curve.
+            let first = self.space.cache.obstacles.is_empty();
+            let Some(touch) =
+                (if first { self.deepest(offset, SLOP) } else { self.obstacle_at(offset) })
+            else {
                 return Some((offset, floored));
             };
-            // The first look also sees ground that is only just reached, as at the end of a jump's curve.
-            margin = -SLOP;
+
             let walkable = self.is_walkable(touch.normal);
             floored |= walkable;
-            if touch.amount > -SLOP {
+            if first && touch.amount > -SLOP {
                 return Some((offset, floored));
             }
             let is_floor = walkable && response.is_some();
@@ -248,36 +259,5 @@ impl Solver<'_, '_> {
             )?;
         }
         None
-    }
-
-    /// The step to perch on instead, if the latest substep was blocked by one.
-    fn step_over(&mut self, step: Vec3, response: Response) -> Option<Touch> {
-        let (up, step_height) = (self.body.up, self.build.step_height + 1e-3);
-        let (feet, level) = (self.feet() + step, step.reject(up));
-        let is_kerb = |obstacle: &Obstacle| {
-            let Touch { point, normal, on_face, .. } = obstacle.touch;
-            let blocks = !obstacle.is_floor || response == Response::Skimming && !on_face;
-            blocks && (point - feet).dot(up) <= step_height && normal.dot(level) < 0.0
-        };
-        if !self.space.cache.obstacles.iter().any(is_kerb) {
-            return None;
-        }
-        let footing = self.footing(step, Band::new(-step_height, step_height));
-        let perch = footing.perch.or(footing.floor).filter(|perch| perch.amount > 0.0)?;
-        let height = (perch.point - feet).dot(up);
-        // On foot, only what could have been walked up: a jump must not gain a step at its top.
-        let base = if response == Response::Skimming {
-            0.0
-        } else {
-            let beneath = Band::new(height - step_height, height - 10.0 * SLOP);
-            (self.footing(step, beneath).floor?.point - feet).dot(up)
-        };
-        if !self.can_perch(step, &perch, base + step_height) {
-            return None;
-        }
-        let clear = height + SKIMMING_CLEARANCE;
-        let skims =
-            response == Response::Skimming && self.fits(step + up * clear, self.body.height);
-        Some(Touch { amount: if skims { clear } else { perch.amount }, ..perch })
     }
 }

@@ -7,14 +7,6 @@ fn walker(speed: f64) -> Setup {
     platformer().tune(|tuning| tuning.walk.speed = speed as f32)
 }
 
-/// The level speed of each tick, from the positions.
-fn speeds(frames: &[Frame]) -> impl Iterator<Item = f64> {
-    frames.windows(2).map(|pair| {
-        (pair[1].position - pair[0].position).reject(DVec3::Y).length()
-            / (pair[1].time - pair[0].time)
-    })
-}
-
 /// Flat ground, then from x = 2 a slope made of `pieces` strips.
 fn slope(degrees: f64, pieces: u32) -> Body {
     let (sin, cos) = degrees.to_radians().sin_cos();

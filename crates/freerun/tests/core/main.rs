@@ -37,4 +37,5 @@ mod queries;
 mod refusals;
 mod sliding;
 mod swinging;
+mod tight_places;
 mod wall_running;

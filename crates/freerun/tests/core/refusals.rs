@@ -7,7 +7,8 @@ use freerun::*;
 
 #[test]
 fn bad_tuning_is_refused_by_its_key() {
-    let cases: [(&str, fn(&mut Tuning)); 6] = [
+    type Change = fn(&mut Tuning);
+    let cases: [(&str, Change); 6] = [
         ("walk.speed", |tuning| tuning.walk.speed = f32::NAN),
         ("body.radius", |tuning| tuning.body.radius = -1.0),
         ("body.height", |tuning| tuning.body.radius = 1.0),

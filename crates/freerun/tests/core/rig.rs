@@ -368,3 +368,11 @@ impl<G: Game> Run<G> {
         });
     }
 }
+
+/// The level speed of each tick, from the positions.
+pub fn speeds(frames: &[Frame]) -> impl Iterator<Item = f64> {
+    frames.windows(2).map(|pair| {
+        (pair[1].position - pair[0].position).reject(DVec3::Y).length()
+            / (pair[1].time - pair[0].time)
+    })
+}
