@@ -26,7 +26,7 @@ impl Error {
 
     /// The same error, at a line counted from 1.
     #[must_use]
-    pub fn at_line(mut self, line: usize) -> Self {
+    pub(crate) fn at_line(mut self, line: usize) -> Self {
         self.line = Some(line);
         self
     }

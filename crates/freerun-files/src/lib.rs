@@ -2,6 +2,28 @@
 //!
 //! Every reader answers bad input with one [`Error`], which names the file, the line where the
 //! format has lines, and the cause.
+//!
+//! ```
+//! use freerun_files::{Run, Scenario};
+//!
+//! let text = "duration = 1\nstart.position = [0, 100, 0]";
+//! let scenario: Scenario = Scenario::from_bytes("fall.toml", text.as_bytes())?;
+//! let level = scenario.stage().load()?;
+//! let mut run = Run::new(&scenario, &level)?;
+//! while run.step(level.world()) {}
+//! assert!((run.state().position().y - 90.0).abs() < 0.001, "a second's fall at 20 m/s²");
+//! # Ok::<(), freerun_files::Error>(())
+//! ```
+//!
+//! | To | See |
+//! |---|---|
+//! | Load a level, or the course | [`Level`], [`LevelOptions`] |
+//! | Load, save and watch a tuning | [`TuningFile`], [`TuningWatcher`], [`JumpStyle`] |
+//! | Learn what a tuning lets a player do | [`Measurements`], [`jump_arc`] |
+//! | Script a run | [`Scenario`], [`Run`] |
+//! | Record, verify and play back | [`Recorder`], [`Replay`], [`Playback`] |
+//! | Report on a run | [`Frame`], [`Summary`], [`Trace`], and `Plot` with the feature `plot` |
+//! | Validate files with a game's own keys | [`check`](fn@check) |
 
 mod check;
 mod course;
@@ -22,7 +44,9 @@ pub mod walkers;
 
 pub use check::{FileKind, check};
 pub use course::Pilot;
-pub use error::{Error, Result, plain};
+#[doc(hidden)]
+pub use error::plain;
+pub use error::{Error, Result};
 pub use level::{Checkpoint, Level, LevelOptions, Part, Place, Purpose, UpAxis};
 pub use measure::{Measurements, jump_arc};
 pub use replay::{Difference, Ending, Playback, Recorder, Replay};

@@ -34,7 +34,7 @@ impl Stage {
 
     /// The same stage, with its level file in another place.
     #[must_use]
-    pub fn with_path(self, path: impl AsRef<Path>) -> Self {
+    pub(crate) fn with_path(self, path: impl AsRef<Path>) -> Self {
         Self { level: Some(path.as_ref().to_owned()), named_at: None, ..self }
     }
 
