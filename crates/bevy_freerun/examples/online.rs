@@ -1,4 +1,4 @@
-//! The first-person example, online. Run it once with `host`, and again with no argument to join.
+//! The first-person example, online. Run it with `host 127.0.0.1:4000`, then `join 127.0.0.1:4000`.
 
 mod yard;
 
@@ -19,9 +19,10 @@ fn spawn_player(mut commands: Commands) {
 }
 
 fn go_online(mut commands: Commands) -> Result {
-    match std::env::args().nth(1).as_deref() {
-        Some("host") => commands.insert_resource(NetServer::listen("127.0.0.1:7777")?),
-        _ => commands.insert_resource(NetClient::connect("127.0.0.1:7777")?),
+    let argument = |at| std::env::args().nth(at).ok_or("expected `host ADDRESS` or `join ADDRESS`");
+    match argument(1)?.as_str() {
+        "host" => commands.insert_resource(NetServer::listen(argument(2)?)?),
+        _ => commands.insert_resource(NetClient::connect(argument(2)?)?),
     }
     Ok(())
 }

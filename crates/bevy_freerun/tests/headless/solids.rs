@@ -156,7 +156,7 @@ fn a_rider_is_drawn_steady_on_a_lift_on_every_frame() {
     // Longer than the world's history is kept.
     for _ in 0..144 * 8 {
         rig.update();
-        assert!(gap(&rig).abs_diff_eq(first, 0.01), "{} against {first}", gap(&rig));
+        assert!(gap(&rig).abs_diff_eq(first, 0.002), "{} against {first}", gap(&rig));
         highest = highest.max(rig.get::<Transform>(lift).translation.y);
     }
     assert_near(highest, 5.0, 0.01);
