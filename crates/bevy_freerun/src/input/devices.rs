@@ -71,8 +71,11 @@ impl Devices<'_, '_> {
     }
 
     fn movement(&self, bindings: &Bindings) -> Vec2 {
-        let push =
-            |bound: &[Binding]| f32::from(self.read(bindings, bound.iter().copied()).pressed);
+        // A tap that began and ended within a long frame still moves for that frame.
+        let push = |bound: &[Binding]| {
+            let reading = self.read(bindings, bound.iter().copied());
+            f32::from(reading.pressed || reading.just_pressed)
+        };
         let right = push(&bindings.right) - push(&bindings.left);
         let forward = push(&bindings.forward) - push(&bindings.back);
         Vec2::new(right, forward) + self.gamepads(bindings).map(Gamepad::left_stick).sum::<Vec2>()

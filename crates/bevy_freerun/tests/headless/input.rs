@@ -55,6 +55,16 @@ fn a_blink_within_one_frame_at_20_fires_once_on_the_next_tick() {
 }
 
 #[test]
+fn a_tap_of_a_movement_key_within_one_frame_moves() {
+    let (mut rig, player) = playing(20);
+    rig.key(KeyCode::KeyW, true);
+    rig.key(KeyCode::KeyW, false);
+    rig.ticks(30);
+    // 0.05 s of speeding up at 60 m/s², and as long braking.
+    assert_near(rig.feet(player).z, -0.15, 0.01);
+}
+
+#[test]
 fn ticks_see_as_many_presses_as_frames_made() {
     // Every way to hold a button over 12 frames, at 4 frames a tick and at 3 ticks a frame.
     for (frames_per_tick, ticks_per_frame) in [(4, 1), (1, 1), (1, 3)] {
