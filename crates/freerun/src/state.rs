@@ -241,15 +241,13 @@ impl<G: Game> State<G> {
     pub(crate) fn fault(&self) -> Option<&'static str> {
         let within = |vector: Vec3, limit: f32| vector.length_squared() <= 1.001 * limit * limit;
         let near_one = |length_squared: f32| (length_squared - 1.0).abs() < 1e-3;
-        let checks = [
-            ("position", self.position().map(f64::abs).at_most(DVec3::splat(MAX_COORDINATE))),
-            ("velocity", within(self.velocity, MAX_SPEED)),
-            ("gravity", within(self.gravity, MAX_ACCELERATION)),
-            ("height", (0.0..=100.0).contains(&self.height())),
-            ("up", near_one(self.up().length_squared())),
-            ("frame", near_one(self.frame.length_squared())),
-        ];
-        checks.into_iter().find_map(|(part, sound)| (!sound).then_some(part))
+        let unless = |sound: bool, part: &'static str| (!sound).then_some(part);
+        unless(self.position().map(f64::abs).at_most(DVec3::splat(MAX_COORDINATE)), "position")
+            .or_else(|| unless(within(self.velocity, MAX_SPEED), "velocity"))
+            .or_else(|| unless(within(self.gravity, MAX_ACCELERATION), "gravity"))
+            .or_else(|| unless((0.0..=100.0).contains(&self.height()), "height"))
+            .or_else(|| unless(near_one(self.up().length_squared()), "up"))
+            .or_else(|| unless(near_one(self.frame.length_squared()), "frame"))
     }
 
     pub(crate) fn base_velocity(&self) -> Vec3 {

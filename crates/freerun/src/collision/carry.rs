@@ -4,7 +4,7 @@
 //! character giving way. The moves then act in a world that stands still at the new poses.
 
 use super::set::Extent;
-use super::{Fit, Response, SLOP, Solver, Space};
+use super::{Cache, Fit, Response, SLOP, Solver, Space};
 use crate::geometry::{Primitive, Receiver, Source};
 use crate::math::scalar::{max, min, parts};
 use crate::{BodyKey, Capsule, DVec3, Pose, Quat, Sink, Vec3};
@@ -109,8 +109,11 @@ impl Space<'_> {
             }
             set.primitive(primitive);
         }
-        let Some(me) = &movers.blocked else { return };
-        for other in &movers.characters {
+        for (me, other) in movers
+            .blocked
+            .iter()
+            .flat_map(|me| movers.characters.iter().map(move |other| (me, other)))
+        {
             let other = Capsule { feet: other.feet.offset(other.carried * dt), ..*other };
             if let Some(radius) = blocking_radius(me, &other, dt) {
                 let [start, end] = other.axis();
@@ -122,6 +125,7 @@ impl Space<'_> {
                 });
             }
         }
+        set.seal();
     }
 
     /// The moving body with this key, if it is near.
@@ -162,7 +166,14 @@ impl Solver<'_, '_> {
     /// Gathers what moves near the character. The box follows from the state alone, since substeps are counted from it.
     #[inline]
     pub fn look_around(&mut self) {
-        self.space.gather_moving(self.surroundings(SURROUNDINGS));
+        if self.space.geometry.has_moving_bodies() {
+            return self.space.gather_moving(self.surroundings(SURROUNDINGS));
+        }
+        let Cache { movers, moving, .. } = &mut *self.space.cache;
+        movers.sources.clear();
+        movers.primitives.clear();
+        moving.clear(DVec3::ZERO);
+        moving.covers = Extent::EVERYWHERE;
     }
 
     /// Whether any moving body is near.
@@ -224,11 +235,7 @@ impl Solver<'_, '_> {
     /// Makes other characters solid for the rest of the step.
     pub fn be_blocked(&mut self, me: Capsule) {
         self.space.cache.movers.blocked = Some(me);
-        self.space.gather_characters(
-            me.key,
-            self.space.cache.moving.covers.grown(Vec3::splat(SURROUNDINGS)),
-        );
-        self.space.pose_movers(1.0);
+        self.space.gather_moving(self.surroundings(0.3 * SURROUNDINGS + self.build.step_height));
     }
 
     /// The level direction away from overlapping characters, at length 1 for one that fully overlaps.

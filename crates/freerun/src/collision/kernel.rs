@@ -41,13 +41,21 @@ impl Block {
         [(a, b - a), (b, c - b), (c, a - c)]
     }
 
+    pub fn find_rims(&mut self) {
+        let normal = V4::load(&self.normal);
+        let has_face = normal.dot(normal).simd_gt(F4::ZERO);
+        self.rims = self.edges().map(|(start, span)| {
+            let outward = span.cross(normal) * (has_face & (F4::ONE / span.dot(span).sqrt()));
+            // With no face, every point is outside, but by too little to rule the edges out.
+            (outward, has_face.select(outward.dot(start), F4::splat(-1e-12)))
+        });
+    }
+
     /// The lanes in which a point is over the face.
     #[inline(always)]
     fn is_over(&self, point: V4) -> F4 {
-        let (normal, [first, second, third]) = (V4::load(&self.normal), self.edges());
-        let within =
-            |(start, span): (V4, V4)| span.cross(point - start).dot(normal).simd_ge(F4::ZERO);
-        within(first) & within(second) & within(third) & normal.dot(normal).simd_gt(F4::ZERO)
+        let within = |rim: usize| self.rims[rim].0.dot(point).simd_le(self.rims[rim].1);
+        within(0) & within(1) & within(2)
     }
 }
 
@@ -104,15 +112,13 @@ impl Probe {
         let stretch =
             parallel.select(self.length, min((reach - clearance) * per_metre, self.length));
         let spread_squared = reach * reach - clearance * clearance;
-        let normal = V4::load(&block.normal);
-        let (mut over, mut beyond) = (normal.dot(normal).simd_gt(F4::ZERO), F4::ZERO);
-        for (start, span) in block.edges() {
-            let outward = span.cross(normal);
-            let outside = outward.dot(point - start);
-            let least = outside - stretch * outward.dot(self.up).abs();
-            over &= outside.simd_le(F4::ZERO);
-            beyond |= (least * least.abs()).simd_gt(spread_squared * span.dot(span));
+        let (mut outside, mut least) = (-F4::ONE, F4::ZERO);
+        for (outward, limit) in block.rims {
+            let past = outward.dot(point) - limit;
+            outside = max(outside, past);
+            least = max(least, past - stretch * outward.dot(self.up).abs());
         }
+        let (over, beyond) = (outside.simd_le(F4::ZERO), (least * least).simd_gt(spread_squared));
         let found = Found {
             lanes: lanes & over.to_bitmask(),
             amount: to_plane - radii,

@@ -1,20 +1,28 @@
 //! Four vectors at once. No lane ever depends on its neighbours.
 
 use crate::Vec3;
+use crate::math::scalar;
 use std::ops::{Add, Mul, Sub};
 pub(super) use wide::f32x4 as F4;
 
 /// Four numbers, as they are stored.
 pub(super) type Quad = [f32; 4];
 
+/// Written lane by lane, a comparison becomes the processor's own instruction wherever that is exact.
+#[inline(always)]
+fn each_pair(a: F4, b: F4, pick: impl Fn(f32, f32) -> f32) -> F4 {
+    let (a, b) = (a.to_array(), b.to_array());
+    F4::from_array([pick(a[0], b[0]), pick(a[1], b[1]), pick(a[2], b[2]), pick(a[3], b[3])])
+}
+
 #[inline(always)]
 pub(super) fn min(a: F4, b: F4) -> F4 {
-    b.simd_lt(a).select(b, a)
+    each_pair(a, b, scalar::min)
 }
 
 #[inline(always)]
 pub(super) fn max(a: F4, b: F4) -> F4 {
-    b.simd_gt(a).select(b, a)
+    each_pair(a, b, scalar::max)
 }
 
 /// Clamps to `0..=high`. NaN becomes 0, which is what a primitive with no length needs.
@@ -33,7 +41,7 @@ pub(super) fn each(mut mask: u32) -> impl Iterator<Item = usize> {
     })
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct V4 {
     pub x: F4,
     pub y: F4,

@@ -2,7 +2,7 @@
 
 use super::Touch;
 use super::kernel::Found;
-use super::lanes::{Quad, V4};
+use super::lanes::{F4, Quad, V4};
 use crate::geometry::{Primitive, Receiver, Source};
 use crate::math::Transform;
 use crate::math::scalar::max;
@@ -23,6 +23,8 @@ impl Default for Extent {
 }
 
 impl Extent {
+    pub const EVERYWHERE: Self = Self { min: Vec3::splat(f32::MIN), max: Vec3::splat(f32::MAX) };
+
     #[inline]
     pub fn spanning(a: Vec3, b: Vec3) -> Self {
         Self { min: a.min(b), max: a.max(b) }
@@ -53,6 +55,8 @@ pub(super) struct Block {
     /// The face's distance from the origin, along its normal.
     pub offset: Quad,
     pub radius: Quad,
+    /// For each edge, the unit vector in the face that points out over it, and the edge's distance along that.
+    pub rims: [(V4, F4); 3],
     index: [u32; 4],
     owner: [u32; 4],
 }
@@ -112,6 +116,12 @@ impl Set {
             surface: source.surface_in_world(),
             is_character,
         });
+    }
+
+    /// Makes the set ready for queries, once all its primitives are in.
+    #[inline]
+    pub fn seal(&mut self) {
+        self.blocks.iter_mut().for_each(Block::find_rims);
     }
 
     /// Visits each block that has primitives in a box, with a bit for each of them.

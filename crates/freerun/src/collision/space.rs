@@ -131,6 +131,7 @@ impl Space<'_> {
         fixed.clear(*anchor);
         fixed.covers = covers;
         self.geometry.gather(&region, &mut Sink::new(fixed));
+        fixed.seal();
     }
 
     #[inline]

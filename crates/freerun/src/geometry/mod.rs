@@ -34,6 +34,11 @@ pub trait Geometry {
     /// between the tick before the region's and the region's own.
     fn gather_moving(&self, _region: &Region, _sink: &mut Sink<'_>) {}
 
+    /// Whether [`gather_moving`](Self::gather_moving) could report anything. If not, it is not asked.
+    fn has_moving_bodies(&self) -> bool {
+        true
+    }
+
     /// Reports, with [`Sink::character`], the characters that may reach into a region, as they were
     /// before any of them was stepped.
     fn gather_characters(&self, _region: &Region, _sink: &mut Sink<'_>) {}

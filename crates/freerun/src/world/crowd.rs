@@ -133,6 +133,10 @@ impl<W: Geometry + ?Sized> Geometry for Crowded<'_, W> {
         self.crowd.gather(region, sink);
     }
 
+    fn has_moving_bodies(&self) -> bool {
+        self.geometry.has_moving_bodies()
+    }
+
     fn along_ray(&self, ray: &Ray, sink: &mut Sink<'_>) {
         self.geometry.along_ray(ray, sink);
     }

@@ -122,12 +122,21 @@ impl Mesh {
 
     pub fn way_out(&self, point: Vec3) -> Option<Vec3> {
         if let Inside::Beneath = self.inside {
-            return self.exit(point, Vec3::Y).map(|depth| Vec3::Y * depth as f32);
+            return self.exit(point, Vec3::Y, f32::MAX).map(|depth| Vec3::Y * depth as f32);
+        }
+        // Short rays are enough to tell that a point is in the open, as nearly every point is.
+        let axes = [Vec3::Y, Vec3::X, Vec3::Z];
+        let is_near =
+            |direction: Vec3| self.exit(point, direction, MAX_THICKNESS as f32 * 0.5).is_some();
+        if !axes.into_iter().any(|axis| is_near(axis) || is_near(-axis)) {
+            return None;
         }
         let mut enclosed_axes = 0;
         let mut shortest: Option<(f64, Vec3)> = None;
-        for axis in [Vec3::Y, Vec3::X, Vec3::Z] {
-            let Some((ahead, behind)) = self.exit(point, axis).zip(self.exit(point, -axis)) else {
+        for axis in axes {
+            let Some((ahead, behind)) =
+                self.exit(point, axis, f32::MAX).zip(self.exit(point, -axis, f32::MAX))
+            else {
                 continue;
             };
             enclosed_axes += 1;
@@ -142,10 +151,10 @@ impl Mesh {
     }
 
     /// How far a ray goes, if the first thing it meets is the back of a triangle.
-    fn exit(&self, origin: Vec3, direction: Vec3) -> Option<f64> {
+    fn exit(&self, origin: Vec3, direction: Vec3, reach: f32) -> Option<f64> {
         let (origin, direction) = (origin.as_dvec3(), direction.as_dvec3());
         let mut nearest: Option<(f64, bool)> = None;
-        self.visit(&Line::new(origin, direction, f32::MAX), |_, corners| {
+        self.visit(&Line::new(origin, direction, reach), |_, corners| {
             let [a, b, c] = corners.map(Vec3::as_dvec3);
             if let Some((distance, _)) = ray::triangle(origin, direction, [a, b, c]) {
                 // Of two faces in one place, the front wins: a two-sided sheet has no inside.
@@ -156,6 +165,8 @@ impl Mesh {
                 nearest = nearest.filter(|&best| rank(best) < rank(hit)).or(Some(hit));
             }
         });
-        nearest.and_then(|(distance, from_behind)| from_behind.then_some(distance))
+        nearest.and_then(|(distance, from_behind)| {
+            (from_behind && distance <= reach.into()).then_some(distance)
+        })
     }
 }

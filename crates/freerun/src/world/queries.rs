@@ -103,6 +103,10 @@ impl Geometry for World {
         }
     }
 
+    fn has_moving_bodies(&self) -> bool {
+        !self.moving.is_empty()
+    }
+
     fn along_ray(&self, ray: &Ray, sink: &mut Sink<'_>) {
         let line = super::bvh::Line::new(ray.origin, ray.direction.as_dvec3(), ray.length);
         let mut visit = |entry: &Entry| {
