@@ -12,6 +12,7 @@ mod replay;
 mod schema;
 mod serve;
 mod sim;
+mod soak;
 mod token;
 
 use crate::failure::Outcome;
@@ -35,6 +36,8 @@ pub enum Command {
     Level(level::Args),
     /// Time the walker workload on a level, on one thread
     Bench(bench::Args),
+    /// Play at random all over a level, with every move, and check every step
+    Soak(soak::Args),
     /// Run a server and bots on a simulated link, and report corrections and bytes
     Netsim(netsim::Args),
     /// Run a dedicated server
@@ -56,6 +59,7 @@ impl Command {
             Self::Schema(args) => schema::run(args, out),
             Self::Level(args) => level::run(args, out),
             Self::Bench(args) => bench::run(args, out),
+            Self::Soak(args) => soak::run(args, out),
             Self::Netsim(args) => netsim::run(args, out),
             Self::Serve(args) => serve::run(args, out),
             Self::Bots(args) => bots::run(args, out),

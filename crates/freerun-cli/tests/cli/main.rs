@@ -5,3 +5,4 @@ mod level;
 mod online;
 mod run;
 mod sim;
+mod soak;
