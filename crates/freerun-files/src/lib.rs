@@ -64,3 +64,15 @@ struct LevelsPage;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/tuning.md")]
 struct TuningPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/getting-started.md")]
+struct GettingStartedPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/moves.md")]
+struct MovesPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/extending.md")]
+struct ExtendingPage;
