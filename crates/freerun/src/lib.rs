@@ -73,3 +73,7 @@ pub use world::{Body, Crowd, Motion, Shape, World};
 
 /// Builds with the same revision give the same bits for the same steps, on every machine.
 pub const SIMULATION_REVISION: u32 = 1;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+struct Readme;
