@@ -78,6 +78,11 @@ impl V4 {
         }
     }
 
+    #[inline(always)]
+    pub fn max(self, other: Self) -> Self {
+        Self { x: max(self.x, other.x), y: max(self.y, other.y), z: max(self.z, other.z) }
+    }
+
     /// A mask of the lanes in which no component is greater than its counterpart.
     #[inline(always)]
     pub fn at_most(self, other: Self) -> F4 {

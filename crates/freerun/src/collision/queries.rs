@@ -99,8 +99,8 @@ impl Space<'_> {
         margin: f32,
         only_deepest: bool,
     ) {
-        let extent =
-            Extent::spanning(start, start + up * length).grown(Vec3::splat(radius + margin));
+        let axis = Extent::spanning(start, start + up * length);
+        let extent = axis.grown(Vec3::splat(radius + margin));
         self.cover(&extent, up * -radius);
         let probe = Probe::new(start, up, length, radius);
         let Cache { fixed, moving, touches, edges, .. } = &mut *self.cache;
@@ -111,6 +111,8 @@ impl Space<'_> {
             set.near(&extent, |at, block, lanes| {
                 let bound = probe.gap_to_plane(block);
                 let lanes = lanes & bound.simd_lt(F4::splat(margin)).to_bitmask();
+                let lanes =
+                    if lanes == 0 { 0 } else { lanes & set.within(at, &axis, radius + margin) };
                 if lanes != 0 {
                     let (found, edge_lanes) = probe.touch_face(block, lanes, margin);
                     lanes::each(found.lanes)
@@ -166,18 +168,18 @@ impl Space<'_> {
             max(most, face.amount + FACE_BIAS)
         });
         // An edge that could hold the sphere any higher is in its way as it comes down that far.
-        let descent = Probe::new(
-            feet + up * (lowest + radius),
-            up,
-            max(max(band.high, band.slope) - lowest, 0.0),
-            radius,
+        let (bottom, length) =
+            (feet + up * (lowest + radius), max(max(band.high, band.slope) - lowest, 0.0));
+        let (descent, axis) = (
+            Probe::new(bottom, up, length, radius),
+            Extent::spanning(bottom, bottom + up * length),
         );
         let above = F4::splat(lowest);
         for &(which, at, lanes, bound) in edges.iter() {
             let set = [&*fixed, &*moving][which];
             let block = &set.blocks[at];
-            let lanes =
-                descent.may_touch(block, lanes & bound.simd_gt(above).to_bitmask(), -0.1 * SLOP);
+            let lanes = lanes & bound.simd_gt(above).to_bitmask() & set.within(at, &axis, radius);
+            let lanes = if lanes == 0 { 0 } else { descent.may_touch(block, lanes, -0.1 * SLOP) };
             if lanes == 0 {
                 continue;
             }

@@ -137,6 +137,15 @@ impl Set {
         }
     }
 
+    /// The lanes of a block whose boxes are within `reach` of a box. It rounds off the corners that `near` leaves.
+    #[inline(always)]
+    pub fn within(&self, at: usize, core: &Extent, reach: f32) -> u32 {
+        let (low, high) = (V4::load(&self.boxes[at].min), V4::load(&self.boxes[at].max));
+        let apart =
+            (low - V4::splat(core.max)).max(V4::splat(core.min) - high).max(V4::splat(Vec3::ZERO));
+        apart.dot(apart).simd_le(F4::splat(reach * reach)).to_bitmask()
+    }
+
     /// One lane of what a kernel found in a block.
     #[inline]
     pub fn touch(&self, block: &Block, found: &Found, lane: usize) -> Touch {
