@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use freerun_net::udp::{Bots, ClientSocket, Metronome, Token};
-use freerun_net::{Client, ClientConfig, PlayerId};
+use freerun_net::{Client, ClientConfig, Disconnect, PlayerId};
 
 use crate::failure::{Failure, Outcome};
 use crate::level_args::LevelArgs;
@@ -70,6 +70,14 @@ pub fn run(args: Args, out: &mut Output) -> Outcome {
     }
 
     let (connected, outcome) = (playing(&bots), online::require_all(bots.clients()));
+    if bots
+        .clients()
+        .all(|client| client.id().is_none() && client.disconnected() == Some(&Disconnect::TimedOut))
+    {
+        note(
+            "Nothing answered. A server with a key answers only a fresh token, made since it started.",
+        );
+    }
     bots.disconnect();
     if out.wants_json() {
         out.json(&online::tally_json(bots.tally(), args.players, connected))?;

@@ -6,13 +6,16 @@ use freerun::Game;
 use renetcode2::{
     NetcodeServer, ServerAuthentication, ServerConfig, ServerResult, ServerSocketConfig,
 };
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fmt::{self, Display};
 use std::net::{SocketAddr, ToSocketAddrs, UdpSocket};
 use std::time::{Duration, Instant};
 
 /// The most datagrams that one call reads, so that a flood cannot hold up the tick.
 const MAX_READS: usize = 2 * MAX_PLAYERS;
+/// The most addresses without a connection that are heard in a tick, for a datagram each. Theirs
+/// cost the most to check, and a client that is joining repeats itself.
+const MAX_STRANGERS: usize = 64;
 /// How long a connection is kept while the server has no such player: time to join, or to hear why not.
 const GRACE: Duration = Duration::from_secs(3);
 
@@ -49,6 +52,9 @@ pub struct ServerSocket {
     netcode: Box<NetcodeServer>,
     updated: Instant,
     peers: HashMap<PlayerId, Peer>,
+    /// The peers' addresses, and the others that have been heard since the last send.
+    connected: HashSet<SocketAddr>,
+    strangers: HashSet<SocketAddr>,
     bytes_sent: u64,
     bytes_received: u64,
 }
@@ -56,6 +62,7 @@ pub struct ServerSocket {
 struct Peer {
     /// Netcode's.
     slot: usize,
+    address: SocketAddr,
     playing_at: Instant,
 }
 
@@ -106,6 +113,8 @@ impl ServerSocket {
             netcode,
             updated: Instant::now(),
             peers: HashMap::new(),
+            connected: HashSet::new(),
+            strangers: HashSet::new(),
             bytes_sent: 0,
             bytes_received: 0,
         })
@@ -118,7 +127,7 @@ impl ServerSocket {
 
     /// Where a player connects from.
     pub fn address_of(&self, player: PlayerId) -> Option<SocketAddr> {
-        self.netcode.client_addr(player.0).map(|(_, address)| address)
+        self.peers.get(&player).map(|peer| peer.address)
     }
 
     /// The bytes of all packets sent to players so far, as on the wire.
@@ -136,6 +145,11 @@ impl ServerSocket {
         let before = std::mem::replace(&mut self.updated, Instant::now());
         self.netcode.update(self.updated - before);
         read(&self.socket, MAX_READS, |from, datagram| {
+            let heard = self.connected.contains(&from)
+                || self.strangers.len() < MAX_STRANGERS && self.strangers.insert(from);
+            if !heard {
+                return;
+            }
             match act(&self.socket, self.netcode.process_packet(0, from, datagram)) {
                 News::Nothing => {}
                 News::Packet(player, packet) => {
@@ -146,11 +160,14 @@ impl ServerSocket {
                     if let Some((slot, _)) =
                         self.netcode.clients_id_iter_with_slots().find(|&(_, id)| id == player.0)
                     {
-                        self.peers.insert(player, Peer { slot, playing_at: self.updated });
+                        self.peers
+                            .insert(player, Peer { slot, address: from, playing_at: self.updated });
+                        self.connected.insert(from);
                     }
                 }
                 News::Disconnected(player) => {
                     self.peers.remove(&player);
+                    self.connected.remove(&from);
                     hang_up(server, player, Disconnect::Left);
                 }
             }
@@ -159,6 +176,7 @@ impl ServerSocket {
 
     /// Sends what the server has ready, and closes the connections that it is done with.
     pub fn send<G: Game>(&mut self, server: &mut Server<G>) {
+        self.strangers.clear();
         for (player, packet) in server.packets() {
             let Some(peer) = self.peers.get(&player) else { continue };
             match self.netcode.generate_payload_packet(peer.slot, player.0, &packet) {
@@ -181,6 +199,7 @@ impl ServerSocket {
             };
             let closed = matches!(act(&self.socket, result), News::Disconnected(_));
             if closed {
+                self.connected.remove(&peer.address);
                 hang_up(server, player, Disconnect::TimedOut);
             }
             !closed

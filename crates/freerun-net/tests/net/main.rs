@@ -9,3 +9,10 @@ mod others;
 mod prediction;
 #[cfg(feature = "udp")]
 mod udp;
+
+#[allow(dead_code, reason = "its main is not run")]
+#[path = "../../../freerun/examples/jetpack.rs"]
+mod jetpack;
+#[allow(dead_code, reason = "its main is not run")]
+#[path = "../../../freerun/examples/ladder.rs"]
+mod ladder;
