@@ -3,12 +3,11 @@
 //! The nearest [`NEAR_COUNT`] come first whenever a tenth of a second has passed since they were sent.
 //! The room that is left goes by time since last sent, weighted by nearness.
 
-use super::{Player, gossip::Gossip};
+use super::scene::{Need, Scene};
 use crate::track::MEMORY;
 use crate::wire::bits::BitWriter;
 use crate::wire::inputs::{Ack, EARLIER_ACKS};
-use crate::wire::snapshot::{self, Baseline};
-use freerun::{DVec3, Game, Rules};
+use freerun::{DVec3, Game};
 use std::collections::VecDeque;
 
 const NEAR_COUNT: usize = 64;
@@ -16,20 +15,10 @@ const NEAR_COUNT: usize = 64;
 pub(crate) const NEAR_PERIOD: f32 = 0.1;
 /// The distance at which a player's weight has halved, in metres.
 const HALF_WEIGHT_DISTANCE: f32 = 30.0;
+/// The distance beyond which it falls no further, so that nobody is starved.
+const FAR: f32 = 90.0;
 /// Fewer bytes than an entry can be expected to take, to bound how many are sorted.
 const SMALL_ENTRY: usize = 6;
-
-/// What every snapshot of one tick is made from.
-pub(super) struct Scene<'a, G: Game> {
-    pub tick: u64,
-    pub interval: u32,
-    pub budget: usize,
-    pub rules: &'a Rules<G>,
-    pub players: &'a [Option<Player<G>>],
-    /// By slot, and packed together since every snapshot reads them all.
-    pub positions: &'a [Option<DVec3>],
-    pub gossip: &'a Gossip<G>,
-}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 enum Presence {
@@ -98,16 +87,21 @@ impl Audience {
     }
 
     /// Writes entries until the budget is spent. One is always written, however large.
-    pub fn write<G: Game>(&mut self, writer: &mut BitWriter, viewpoint: DVec3, scene: &Scene<G>) {
+    pub fn write<G: Game>(
+        &mut self,
+        writer: &mut BitWriter,
+        viewpoint: DVec3,
+        scene: &mut Scene<G>,
+    ) {
         self.rank(viewpoint, scene);
         let mut slots = Vec::with_capacity(self.queue.len());
         for &(_, slot) in &self.queue {
-            let (mark, known) = (writer.mark(), &mut self.known[usize::from(slot)]);
-            known.write(writer, slot.into(), scene);
-            if writer.len() > scene.budget && !slots.is_empty() {
-                writer.rewind(mark);
+            let (room, known) = (scene.budget * 8, &mut self.known[usize::from(slot)]);
+            let (entry, bits) = scene.entry(slot.into(), known.need());
+            if writer.bit_count() + bits > room && !slots.is_empty() {
                 break;
             }
+            writer.append(entry, bits);
             known.sent = scene.tick;
             slots.push(slot);
         }
@@ -133,8 +127,7 @@ impl Audience {
         for (rank, (key, slot)) in self.queue.iter_mut().enumerate() {
             let waited = (scene.tick - self.known[usize::from(*slot)].sent).min(1 << 16) as f32;
             let urgency = if rank < NEAR_COUNT && waited >= due as f32 { 1e6 } else { 1.0 };
-            let remoteness =
-                HALF_WEIGHT_DISTANCE + f32::from_bits(*key).min(10.0 * HALF_WEIGHT_DISTANCE);
+            let remoteness = HALF_WEIGHT_DISTANCE + f32::from_bits(*key).min(FAR);
             *key = (remoteness / (waited * urgency)).to_bits();
         }
         let most = scene.budget / SMALL_ENTRY + 1;
@@ -166,18 +159,11 @@ impl Known {
         }
     }
 
-    fn write<G: Game>(&self, writer: &mut BitWriter, slot: usize, scene: &Scene<G>) {
-        let player = scene.players[slot].as_ref().filter(|_| self.presence == Presence::Shown);
-        let Some((player, record)) =
-            player.and_then(|player| Some((player, player.track.newest()?)))
-        else {
-            return snapshot::write_gone(writer, slot);
-        };
-        let oldest = scene.tick.saturating_sub(scene.rules.ticks(MEMORY).into());
-        let baseline =
-            player.track.index(self.acknowledged).filter(|baseline| baseline.tick >= oldest);
-        let baseline = baseline.map_or(Baseline::None(player.id()), Baseline::Acknowledged);
-        let events = scene.gossip.since(slot, self.acknowledged.max(self.since).max(oldest));
-        snapshot::write_seen(writer, slot, (record, baseline), events, scene.rules.tick_rate());
+    fn need(&self) -> Need {
+        match (self.presence, self.acknowledged) {
+            (Presence::Shown, 0) => Need::Introduction(self.since),
+            (Presence::Shown, tick) => Need::Changes(tick),
+            _ => Need::Gone,
+        }
     }
 }

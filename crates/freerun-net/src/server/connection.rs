@@ -1,8 +1,9 @@
 //! The server's end of one client's connection.
 
 use super::agreement::Agreement;
-use super::audience::{Audience, Scene};
+use super::audience::Audience;
 use super::input_buffer::InputBuffer;
+use super::scene::Scene;
 use super::{Player, ServerConfig};
 use crate::wire::Notice;
 use crate::wire::bits::{BitWriter, to_bytes};
@@ -149,8 +150,8 @@ impl<G: Game> Connection<G> {
         claim
     }
 
-    pub fn send_snapshot(&mut self, own: Option<&Player<G>>, scene: &Scene<G>) {
-        let mut writer = BitWriter::with_capacity(scene.budget + 64);
+    pub fn send_snapshot(&mut self, own: Option<&Player<G>>, scene: &mut Scene<G>) {
+        let mut writer = BitWriter::after(Vec::with_capacity(scene.budget + 8));
         Header { tick: scene.tick, report: self.inputs.report(self.channel.loss()) }
             .write(&mut writer);
         if let Some(own) = own {

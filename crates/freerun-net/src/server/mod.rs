@@ -10,6 +10,7 @@ mod gossip;
 mod input_buffer;
 mod player;
 mod rewind;
+mod scene;
 
 pub use config::ServerConfig;
 pub use player::Player;
@@ -20,11 +21,11 @@ use crate::wire::channel::{Kind, Packet, frame_size};
 use crate::wire::{Identity, Notice, OVERHEAD};
 use crate::{Disconnect, Error, PlayerId, Sight};
 use admission::Door;
-use audience::Scene;
 use connection::Connection;
 use freerun::tuning::Others;
 use freerun::{Crowd, DVec3, Game, Geometry, Loadout, Rules};
 use gossip::Gossip;
+use scene::{Entries, Scene};
 use std::collections::HashMap;
 
 /// Something that a server's game should know.
@@ -85,6 +86,7 @@ pub struct Server<G: Game = ()> {
     spawns_taken: usize,
     door: Door,
     gossip: Gossip<G>,
+    entries: Entries,
     crowd: Crowd,
     events: Vec<ServerEvent>,
 }
@@ -107,6 +109,7 @@ impl<G: Game> Server<G> {
             spawns_taken: 0,
             door: Door::default(),
             gossip: Gossip::default(),
+            entries: Entries::default(),
             crowd: Crowd::default(),
             events: Vec::new(),
         })
@@ -252,13 +255,23 @@ impl<G: Game> Server<G> {
             frame_size(on_the_wire.saturating_sub(OVERHEAD).clamp(32, self.config.packet_size));
         let positions: Vec<Option<DVec3>> =
             self.players.iter().map(|player| Some(player.as_ref()?.state.position())).collect();
-        let (players, gossip) = (&self.players, &self.gossip);
-        let scene = Scene { tick, interval, budget, rules, players, positions: &positions, gossip };
+        let (players, gossip, entries) = (&self.players, &self.gossip, &mut self.entries);
+        entries.reset(players.len());
+        let mut scene = Scene {
+            tick,
+            interval,
+            budget,
+            rules,
+            players,
+            positions: &positions,
+            gossip,
+            entries,
+        };
         let turns =
             self.connections.iter_mut().zip(players).skip((tick % u64::from(interval)) as usize);
         for (connection, own) in turns.step_by(interval as usize) {
             if let Some(connection) = connection {
-                connection.send_snapshot(own.as_ref(), &scene);
+                connection.send_snapshot(own.as_ref(), &mut scene);
             }
         }
     }

@@ -12,12 +12,10 @@ pub(crate) struct BitWriter {
     pending_bits: u32,
 }
 
-/// A place in a [`BitWriter`] to go back to.
-pub(crate) struct Mark(usize, u64, u32);
-
 impl BitWriter {
-    pub fn with_capacity(bytes: usize) -> Self {
-        Self { bytes: Vec::with_capacity(bytes), ..Self::default() }
+    /// A writer that carries on from some bytes.
+    pub fn after(bytes: Vec<u8>) -> Self {
+        Self { bytes, ..Self::default() }
     }
 
     /// Writes the low `count` bits of `value`.
@@ -54,8 +52,13 @@ impl BitWriter {
     pub fn number(&mut self, value: u64, order: u32) {
         let shifted = value.min(1 << 62) + (1 << order);
         let width = shifted.ilog2();
-        self.bits(1 << (width - order), width - order + 1);
-        self.bits(shifted, width);
+        let prefix = width - order + 1;
+        if prefix + width <= 32 {
+            self.word((shifted << 1 | 1) << (prefix - 1), prefix + width);
+        } else {
+            self.bits(1 << (prefix - 1), prefix);
+            self.bits(shifted, width);
+        }
     }
 
     #[inline]
@@ -68,22 +71,20 @@ impl BitWriter {
         bytes.iter().for_each(|&byte| self.word(byte.into(), 8));
     }
 
-    /// The size so far, in bytes.
-    pub fn len(&self) -> usize {
-        self.bytes.len() + self.pending_bits.div_ceil(8) as usize
+    /// Writes the first `count` bits of what another writer made.
+    pub fn append(&mut self, bytes: &[u8], count: usize) {
+        for start in (0..count).step_by(32) {
+            let word = BitReader { bytes, position: start }.peek();
+            self.word(word, (count - start).min(32) as u32);
+        }
     }
 
-    pub fn mark(&self) -> Mark {
-        Mark(self.bytes.len(), self.pending, self.pending_bits)
-    }
-
-    pub fn rewind(&mut self, Mark(len, pending, pending_bits): Mark) {
-        self.bytes.truncate(len);
-        (self.pending, self.pending_bits) = (pending, pending_bits);
+    pub fn bit_count(&self) -> usize {
+        self.bytes.len() * 8 + self.pending_bits as usize
     }
 
     pub fn finish(mut self) -> Vec<u8> {
-        let len = self.len();
+        let len = self.bit_count().div_ceil(8);
         self.bytes.extend_from_slice(&self.pending.to_le_bytes()[..4]);
         self.bytes.truncate(len);
         self.bytes

@@ -180,7 +180,7 @@ impl Channel {
             };
             match whole {
                 Some((Kind::Reliable, bytes)) => {
-                    self.reliable.receive(&bytes);
+                    self.reliable.receive(&bytes, self.arrivals.newest != Some(packet.sequence));
                     frames.extend(
                         std::iter::from_fn(|| self.reliable.next_message()).filter_map(split_kind),
                     );

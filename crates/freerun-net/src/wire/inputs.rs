@@ -42,7 +42,7 @@ pub(crate) struct Claim {
 
 impl<G: Game> Inputs<G> {
     pub fn encode(&self) -> Vec<u8> {
-        let mut writer = BitWriter::with_capacity(64);
+        let mut writer = BitWriter::after(Vec::with_capacity(64));
         writer.bits(self.stamp.into(), 16);
         writer.bits(self.tick, 16);
         writer.flag(self.ack.is_some());

@@ -20,6 +20,8 @@ const MAX_CHUNK: usize = 1100;
 const HEADROOM: usize = 40;
 const PACKETS_PER_FLUSH: usize = 8;
 const CHANNEL: u8 = 0;
+/// renet2 1.0 disconnects if a late packet takes its acknowledgements past this many ranges.
+const MAX_ACK_RANGES: u8 = 63;
 
 pub(crate) const RESEND_AFTER: Duration = Duration::from_millis(100);
 
@@ -31,6 +33,10 @@ pub(crate) struct Reliable {
     incoming: VecDeque<u8>,
     chunks_received: u64,
     overflowed: bool,
+    /// No fewer than the ranges of packets that renet2 has yet to acknowledge.
+    ack_ranges: u8,
+    /// While there is nothing to send or acknowledge, renet2 is left alone and owed this much time.
+    resting: Option<Duration>,
 }
 
 impl Reliable {
@@ -46,12 +52,20 @@ impl Reliable {
             channel(IN_FLIGHT),
         );
         config.available_bytes_per_tick = chunk_size as u64;
-        config.ack_config.ack_send_timeout = Duration::from_secs(2);
         config.ack_config.ack_burst = 2;
         let mut renet = RenetClient::new(config, false);
         renet.set_connected();
         let (outgoing, incoming) = Default::default();
-        Self { renet, chunk_size, outgoing, incoming, chunks_received: 0, overflowed: false }
+        Self {
+            renet,
+            chunk_size,
+            outgoing,
+            incoming,
+            chunks_received: 0,
+            overflowed: false,
+            ack_ranges: 0,
+            resting: None,
+        }
     }
 
     /// Whether a message was lost for good, which ends the connection.
@@ -65,10 +79,20 @@ impl Reliable {
     }
 
     pub fn advance(&mut self, elapsed: Duration) {
-        self.renet.update(elapsed);
+        match &mut self.resting {
+            Some(owed) => *owed += elapsed,
+            None => self.renet.update(elapsed),
+        }
+    }
+
+    fn wake(&mut self) {
+        if let Some(owed) = self.resting.take() {
+            self.renet.update(owed);
+        }
     }
 
     pub fn send(&mut self, message: &[u8]) {
+        self.wake();
         self.overflowed |=
             message.len() > MAX_MESSAGE || self.outgoing.len() + message.len() > MAX_BACKLOG;
         if !self.overflowed {
@@ -78,23 +102,40 @@ impl Reliable {
     }
 
     pub fn flush(&mut self, mut emit: impl FnMut(&[u8])) {
+        if self.resting.is_some() {
+            return;
+        }
         while !self.outgoing.is_empty() && self.renet.can_send_message(CHANNEL, self.chunk_size) {
             let size = self.outgoing.len().min(self.chunk_size);
             self.renet.send_message(CHANNEL, self.outgoing.drain(..size).collect::<Vec<u8>>());
         }
         for _ in 0..PACKETS_PER_FLUSH {
-            let packets = self.renet.get_packets_to_send();
-            packets.iter().for_each(|packet| emit(packet));
-            if packets.iter().all(|packet| packet.len() < self.chunk_size / 2) {
+            let mut size = 0;
+            for packet in self.renet.get_packets_to_send() {
+                let ack_ranges = acknowledgements(packet, u64::MAX).and_then(<[u8]>::first);
+                self.ack_ranges =
+                    ack_ranges.map_or(self.ack_ranges, |count| count & MAX_ACK_RANGES);
+                size += packet.len();
+                emit(packet);
+            }
+            if size < self.chunk_size / 2 {
+                self.resting = (size == 0 && self.is_idle()).then_some(Duration::ZERO);
                 break;
             }
         }
     }
 
-    pub fn receive(&mut self, packet: &[u8]) {
-        if self.is_broken() || is_admissible(packet, self.chunks_received + WINDOW) != Some(true) {
+    /// Takes one of renet2's packets, which `is_late` if a later one has overtaken it.
+    pub fn receive(&mut self, packet: &[u8], is_late: bool) {
+        let crowded = is_late && self.ack_ranges >= MAX_ACK_RANGES;
+        if self.is_broken()
+            || crowded
+            || acknowledgements(packet, self.chunks_received + WINDOW).is_none()
+        {
             return;
         }
+        self.wake();
+        self.ack_ranges = self.ack_ranges.saturating_add(1);
         self.renet.process_packet(packet);
         while let Some(chunk) = self.renet.receive_message(CHANNEL) {
             self.chunks_received += 1;
@@ -110,29 +151,32 @@ impl Reliable {
     }
 }
 
-/// Whether a packet is one that our own end could have sent.
+/// The acknowledgements that end a packet, or None if our own end could not have sent it.
 ///
 /// renet2 1.0 indexes by a slice's number without checking it, and keeps any number of empty
 /// messages that come early. So slices, and chunks from `limit` on, never reach it.
-fn is_admissible(packet: &[u8], limit: u64) -> Option<bool> {
+fn acknowledgements(packet: &[u8], limit: u64) -> Option<&[u8]> {
     const SMALL_RELIABLE: u8 = 0;
     const ACK: u8 = 4;
     const SEQUENCE: u8 = 5;
 
     let (&kind, mut rest) = packet.split_first()?;
-    if kind != SMALL_RELIABLE {
-        return Some(kind == ACK || kind == SEQUENCE);
+    match kind {
+        SMALL_RELIABLE => {}
+        ACK => return Some(rest),
+        SEQUENCE => return Some(&[]),
+        _ => return None,
     }
     quic_number(&mut rest)?;
     let &[_channel, high, low] = rest.split_off(..3)? else { return None };
     for _ in 0..u16::from_be_bytes([high, low]) {
         let (chunk, size) = (quic_number(&mut rest)?, quic_number(&mut rest)?);
         if chunk >= limit || size > MAX_CHUNK as u64 {
-            return Some(false);
+            return None;
         }
         rest.split_off(..size as usize)?;
     }
-    Some(true)
+    Some(rest)
 }
 
 /// Reads a number whose top two bits give its length.
@@ -149,8 +193,8 @@ mod tests {
     #[test]
     fn a_slice_past_its_message_and_a_chunk_far_ahead_are_dropped() {
         let mut reliable = Reliable::new(1000);
-        reliable.receive(&[2, 0, CHANNEL, 0, 9, 1, 1, 7]);
-        reliable.receive(&[0, 0, CHANNEL, 0, 1, 0x7f, 0xff, 0]);
+        reliable.receive(&[2, 0, CHANNEL, 0, 9, 1, 1, 7], false);
+        reliable.receive(&[0, 0, CHANNEL, 0, 1, 0x7f, 0xff, 0], false);
         let mut acknowledgements = 0;
         reliable.flush(|packet| acknowledgements += usize::from(packet[0] == 4));
         assert_eq!((reliable.is_broken(), acknowledgements), (false, 0));

@@ -95,10 +95,15 @@ fn the_ladder_example_needs_no_correction() {
     for round_trip in [0, 150, 300] {
         let mut world = arena();
         let tower = block([12.0, 6.0, 4.0], [0.0, 3.0, -4.0]);
-        world.insert("tower", tower.with_surface(Surface::default().with_tag(ladder::LADDER))).unwrap();
+        world
+            .insert("tower", tower.with_surface(Surface::default().with_tag(ladder::LADDER)))
+            .unwrap();
         let mut game: Match<ladder::LadderGame> = Match::of(3, world, steady(round_trip));
         game.measure(30.0);
-        assert!(game.net.server().players().map(|player| player.state().game).sum::<f32>() > 5.0, "they climbed");
+        assert!(
+            game.net.server().players().map(|player| player.state().game).sum::<f32>() > 5.0,
+            "they climbed"
+        );
         assert_eq!(game.tally.corrections(), 0, "at {round_trip} ms");
         game.assert_agreement();
     }
@@ -113,11 +118,15 @@ fn the_jetpack_example_needs_no_correction_and_others_see_its_flame() {
         game.assert_agreement();
 
         game.idle(5.0);
-        let flames = |game: &Match<jetpack::JetpackGame>| game.client(ANN).others(&game.world).filter(|(_, seen)| seen.game).count();
+        let flames = |game: &Match<jetpack::JetpackGame>| {
+            game.client(ANN).others(&game.world).filter(|(_, seen)| seen.game).count()
+        };
         game.play(0.8, |player, _| Input::default().with_game(player == BOB));
         assert_eq!(flames(&game), 1);
         game.play(2.0, |player, _| Input::default().with_game(player == BOB));
         assert_eq!(flames(&game), 0);
-        assert!(game.heard(ANN).contains(&ClientEvent::Other(BOB, Event::Game(jetpack::OutOfFuel))));
+        assert!(
+            game.heard(ANN).contains(&ClientEvent::Other(BOB, Event::Game(jetpack::OutOfFuel)))
+        );
     }
 }

@@ -45,6 +45,18 @@ fn reliable_messages_come_once_and_in_order_through_a_terrible_link() {
 }
 
 #[test]
+fn a_download_survives_loss_and_reordering() {
+    for link in [rough(), rough().with_loss(0.3).with_round_trip(ms(500))] {
+        let mut game: Match = Match::of(1, plain(), link);
+        game.idle(3.0);
+        game.server().send(ANN, Delivery::Reliable, &message(0, 1 << 20)).unwrap();
+        game.idle(if link == rough() { 9.0 } else { 40.0 });
+        assert_eq!(game.client(ANN).disconnected(), None);
+        assert!(to_client(game.heard(ANN)) == [message(0, 1 << 20)]);
+    }
+}
+
+#[test]
 fn unreliable_messages_come_whole_and_at_most_once() {
     let mut game: Match = Match::of(1, plain(), rough().with_duplicates(0.3));
     let sent: Vec<Vec<u8>> =
