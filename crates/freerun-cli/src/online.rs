@@ -1,5 +1,6 @@
 //! What the networked commands share: their options, their server, and their report.
 
+use std::net::{SocketAddr, ToSocketAddrs};
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::time::Duration;
@@ -68,6 +69,13 @@ pub fn within(least: f64, most: f64) -> impl Fn(&str) -> Result<f64, String> + C
         let number = text.trim().parse().ok().filter(|number| (least..=most).contains(number));
         number.ok_or_else(|| format!("expected a number from {least} to {most}"))
     }
+}
+
+/// Looks a name up as the sockets do, with IPv4 first.
+pub fn resolve(address: &str) -> Outcome<SocketAddr> {
+    let unusable = |cause: String| Failure::Input(format!("cannot use {address}: {cause}"));
+    let found = address.to_socket_addrs().map_err(|error| unusable(error.to_string()))?;
+    found.min_by_key(SocketAddr::is_ipv6).ok_or_else(|| unusable("it has no address".into()))
 }
 
 pub fn player_count() -> clap::builder::RangedU64ValueParser<u64> {

@@ -58,3 +58,7 @@ pub use error::{Disconnect, Error};
 pub use server::{Hit, Player, Server, ServerConfig, ServerEvent};
 pub use sim::{Conditions, Link, Simulation, Tally};
 pub use track::Sight;
+
+#[cfg(all(doctest, feature = "udp"))]
+#[doc = include_str!("../../../docs/multiplayer.md")]
+struct Manual;

@@ -8,8 +8,8 @@ use freerun::{Appearance, BodyKey, Capsule, Game, Geometry, Pose, Rules, Vec3};
 use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 
-/// How long records are kept, in seconds. It bounds baselines and rewinding.
-pub(crate) const MEMORY: f32 = 1.0;
+/// How long records are kept, in seconds. It bounds the age of a baseline.
+pub(crate) const MEMORY: f32 = 2.0;
 /// How long a character goes on past its newest record, in seconds.
 const MAX_EXTRAPOLATION: f64 = 0.25;
 

@@ -1,6 +1,6 @@
 //! `freerun bots`: predicting clients over real UDP.
 
-use std::net::{SocketAddr, ToSocketAddrs};
+use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -89,12 +89,7 @@ pub fn run(args: Args, out: &mut Output) -> Outcome {
 
 impl Args {
     fn sockets(&self) -> Outcome<Vec<ClientSocket>> {
-        let unusable =
-            |cause: String| Failure::Input(format!("cannot use {}: {cause}", self.address));
-        let found = self.address.to_socket_addrs().map_err(|error| unusable(error.to_string()))?;
-        let server = found
-            .min_by_key(SocketAddr::is_ipv6)
-            .ok_or_else(|| unusable("it has no address".into()))?;
+        let server = online::resolve(&self.address)?;
         let sockets: Result<_, _> = match self.tokens(server)? {
             Some(tokens) => tokens.iter().map(ClientSocket::connect_with).collect(),
             None => (0..self.players).map(|_| ClientSocket::connect(server)).collect(),

@@ -14,8 +14,10 @@ const WINDOW: usize = 96;
 /// The slowest few of them are taken for stalls, which no lead is kept for.
 const OUTLIERS: usize = 2;
 /// With fewer reports than this, the jitter is not yet known, so the lead has some seconds added.
-const SETTLED: usize = 24;
-const UNSETTLED_MARGIN: f64 = 0.05;
+const SETTLED: usize = 16;
+const UNSETTLED_MARGIN: f64 = 0.03;
+/// Above each of these shares of loss, the lead makes time for one more repeat of every input.
+const LOSS_STEPS: [f64; 3] = [0.003, 0.1, 0.2];
 /// How much faster or slower than real time the clock may run to correct a small error.
 const HASTE: f64 = 0.15;
 const SLACK: f64 = 0.05;
@@ -121,20 +123,18 @@ impl Lead {
             self.needs.pop_front();
         }
         self.needs.push_back(needs);
-        let mut highest = [f64::MIN; OUTLIERS + 1];
-        self.least_need = f64::MAX;
-        for &(mut slowest, latest) in &self.needs {
-            self.least_need = self.least_need.min(latest);
-            for high in &mut highest {
-                (*high, slowest) = (high.max(slowest), high.min(slowest));
-            }
-        }
-        let repeats = 1 + [0.004, 0.1, 0.2].iter().filter(|&&step| loss > step).count();
-        let high = if self.needs.len() < SETTLED {
-            highest[0] + (UNSETTLED_MARGIN * self.rate).ceil()
-        } else {
-            highest[OUTLIERS]
+        self.least_need = self.needs.iter().map(|&(_, latest)| latest).fold(f64::MAX, f64::min);
+        let repeats = 1 + LOSS_STEPS.iter().filter(|&&step| loss > step).count();
+        let (count, mut slowest) = (self.needs.len(), [0.0; WINDOW]);
+        slowest.iter_mut().zip(&self.needs).for_each(|(place, &(need, _))| *place = need);
+        let (passed_over, margin) = match repeats {
+            _ if count < SETTLED => (0, (UNSETTLED_MARGIN * self.rate).ceil()),
+            1 => (OUTLIERS, 0.0),
+            // Further repeats stand in for slow packets as they do for lost ones.
+            _ => (count / 6, 0.0),
         };
-        self.target = high + repeats as f64;
+        let (_, high, _) =
+            slowest[..count].select_nth_unstable_by(passed_over, |a, b| b.total_cmp(a));
+        self.target = *high + margin + repeats as f64;
     }
 }

@@ -59,6 +59,8 @@ pub struct Client<G: Game = ()> {
 
 impl<G: Game> Client<G> {
     /// A client that starts asking to join on its first update.
+    ///
+    /// It fails if the config is out of range, or if the game's default tuning is not valid.
     pub fn new(config: ClientConfig) -> Result<Self, Error> {
         check_connection(config.packet_size, config.timeout)?;
         // The set of moves does not depend on the tuning, which the server has yet to send.

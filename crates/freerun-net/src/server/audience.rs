@@ -105,7 +105,7 @@ impl Audience {
             known.sent = scene.tick;
             slots.push(slot);
         }
-        let oldest = scene.tick.saturating_sub(scene.rules.ticks(2.0 * MEMORY).into());
+        let oldest = scene.tick.saturating_sub(scene.rules.ticks(MEMORY).into());
         self.unacknowledged.pop_front_if(|(tick, _)| *tick < oldest);
         self.unacknowledged.push_back((scene.tick, slots));
     }

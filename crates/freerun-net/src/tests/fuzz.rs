@@ -31,6 +31,8 @@ fn damage(packet: &mut Vec<u8>, random: &mut Random) {
 }
 
 /// A real client plays as the rogue, with every kind of frame going both ways, and some packets are damaged.
+///
+/// It talks with a server outside the simulation, and the trial's server gets the same packets.
 fn play_damaged(seed: u64, up: f32, down: f32) -> Trial {
     let (mut trial, mut random, mut bot) =
         (Trial::new(Loadout::ALL), Random::new(seed), Bot::new(seed));

@@ -3,7 +3,7 @@
 mod log;
 mod times;
 
-use std::net::{SocketAddr, ToSocketAddrs};
+use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -60,10 +60,7 @@ pub struct Args {
 }
 
 impl Args {
-    fn access(&self) -> Outcome<Access> {
-        let listen = self.listen.to_socket_addrs().map(|all| all.min_by_key(SocketAddr::is_ipv6));
-        // An address that cannot be used is reported by the socket.
-        let Ok(Some(listen)) = listen else { return Ok(Access::Loopback) };
+    fn access(&self, listen: SocketAddr) -> Outcome<Access> {
         if let Some(path) = &self.key {
             let public = self.public_address.unwrap_or(listen);
             if public.ip().is_unspecified() {
@@ -96,13 +93,14 @@ struct Host {
 }
 
 pub fn run(args: Args, out: &mut Output) -> Outcome {
-    let access = args.access()?;
+    let listen = online::resolve(&args.listen)?;
+    let access = args.access(listen)?;
     let level = args.level.load()?;
     let watcher =
         args.rules.tuning.is_file().then(|| TuningWatcher::new(&args.rules.tuning)).transpose()?;
     let config = args.rules.config(&level).with_max_players(args.max_players as usize);
     let server = Server::new(args.rules.rules()?, config)?;
-    let socket = ServerSocket::bind(&args.listen, access)?;
+    let socket = ServerSocket::bind(listen, access)?;
     let stage = Stage::level(&args.level.level, args.level.options());
     let recorder = args
         .record
