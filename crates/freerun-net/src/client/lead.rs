@@ -127,14 +127,14 @@ impl Lead {
         let repeats = 1 + LOSS_STEPS.iter().filter(|&&step| loss > step).count();
         let (count, mut slowest) = (self.needs.len(), [0.0; WINDOW]);
         slowest.iter_mut().zip(&self.needs).for_each(|(place, &(need, _))| *place = need);
-        let (passed_over, margin) = match repeats {
-            _ if count < SETTLED => (0, (UNSETTLED_MARGIN * self.rate).ceil()),
-            1 => (OUTLIERS, 0.0),
-            // Further repeats stand in for slow packets as they do for lost ones.
-            _ => (count / 6, 0.0),
+        let mut nth =
+            |rank| *slowest[..count].select_nth_unstable_by(rank, |a, b| b.total_cmp(a)).1;
+        let high = match repeats {
+            _ if count < SETTLED => nth(0) + (UNSETTLED_MARGIN * self.rate).ceil(),
+            1 => nth(OUTLIERS),
+            // A further repeat also stands in for a few packets that are a tick slower than the rest.
+            _ => nth(count / 6).max(nth(OUTLIERS) - 1.0),
         };
-        let (_, high, _) =
-            slowest[..count].select_nth_unstable_by(passed_over, |a, b| b.total_cmp(a));
-        self.target = *high + margin + repeats as f64;
+        self.target = high + repeats as f64;
     }
 }

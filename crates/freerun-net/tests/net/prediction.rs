@@ -20,8 +20,8 @@ fn is_take_off(event: &Event) -> bool {
 #[test]
 fn a_short_press_fires_once_on_the_same_tick_at_both_ends() {
     let is_blink = |event: &Event| matches!(event, Event::Started { name, .. } if *name == "blink");
-    let cases: [(u32, Button, &dyn Fn(&Event) -> bool); 2] =
-        [(240, Button::Jump, &is_take_off), (20, Button::Blink, &is_blink)];
+    let cases =
+        [(240, Button::Jump, is_take_off as fn(&Event) -> bool), (20, Button::Blink, is_blink)];
     for (rate, button, fired) in cases {
         for phase in 0..4 {
             let mut duel = duel();
