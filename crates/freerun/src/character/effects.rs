@@ -45,9 +45,7 @@ impl<G: Game> Character<'_, G> {
                     self.state.influences.stagger.max(self.rules.ticks(stagger));
                 self.push(velocity);
             }
-            Effect::SetVelocity { velocity } => {
-                self.push(velocity - self.state.velocity - self.state.base_velocity())
-            }
+            Effect::SetVelocity { velocity } => self.dictate(velocity - self.state.base_velocity()),
             Effect::Force { name, acceleration, duration } => {
                 self.keep(name, duration, Kind::Force(acceleration.canonical()))
             }
@@ -78,6 +76,17 @@ impl<G: Game> Character<'_, G> {
     /// Whether a knockback has taken away the grip of its feet.
     pub fn is_staggered(&self) -> bool {
         self.state.influences.stagger > 0
+    }
+
+    /// In [`Move::pushed`](crate::Move::pushed): whether the impulse is from setting the velocity outright.
+    pub fn is_velocity_dictated(&self) -> bool {
+        self.tick.dictated
+    }
+
+    fn dictate(&mut self, velocity: Vec3) {
+        self.tick.dictated = true;
+        self.push(velocity - self.state.velocity);
+        self.tick.dictated = false;
     }
 
     fn push(&mut self, impulse: Vec3) {
@@ -169,7 +178,7 @@ impl<G: Game> Character<'_, G> {
             self.nudge(added * self.dt());
         }
         let Some(velocity) = overriding else { return false };
-        self.push(velocity - self.state.velocity);
+        self.dictate(velocity);
         if self.is_grounded() {
             self.stride(velocity * self.dt());
         } else {

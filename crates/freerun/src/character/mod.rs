@@ -44,6 +44,8 @@ struct Tick {
     landing: Option<Vec3>,
     /// Whether a mode is holding on to the base.
     riding: bool,
+    /// Whether an effect is setting the velocity outright.
+    dictated: bool,
     /// How far the base has carried it, until it lets go.
     carried: Vec3,
     /// Travel that the base had already done when the character let go of it.
@@ -76,6 +78,7 @@ impl<'a, G: Game> Character<'a, G> {
             interruption: None,
             landing: None,
             riding: false,
+            dictated: false,
             carried: Vec3::ZERO,
             head_start: Vec3::ZERO,
         };

@@ -140,8 +140,15 @@ impl Solver<'_, '_> {
             let sink = up * ((shorter - self.body.height) * share_below);
             match self.resolve(sink, None) {
                 Some((offset, _)) if offset.length() < 0.95 * radius => self.shift(offset),
-                _ => return self.body.height = shorter,
+                _ => {
+                    self.body.height = shorter;
+                    break;
+                }
             }
+        }
+        // Giving way may have taken it off what it stood on.
+        if self.body.ground.take().is_some() {
+            self.find_ground(self.build.stride, Vec3::ZERO);
         }
     }
 }

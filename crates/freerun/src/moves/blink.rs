@@ -143,6 +143,11 @@ impl<G: Game> Move<G> for Blink {
     }
 
     fn pushed(&self, character: &mut Character<'_, G>, impulse: Vec3) -> Option<Reason> {
+        if character.is_velocity_dictated() {
+            // With no dash left, it ends without going back to the earlier velocity.
+            character.moves().blink.ticks = u32::MAX;
+            return Some("pushed");
+        }
         let memory = &mut character.moves().blink;
         memory.pushed =
             (memory.pushed + impulse).clamp_length(crate::limits::MAX_SPEED).canonical();

@@ -10,6 +10,8 @@ pub(crate) const NAME: &str = "mantle";
 /// The shares of the climb at which the rise ends and the move forward begins.
 const RISE_ENDS: f32 = 0.65;
 const ADVANCE_BEGINS: f32 = 0.5;
+/// Its greatest speed over its mean one. The path itself needs up to 3.
+const MAX_PACE: f32 = 4.0;
 /// The path clears the top by this much.
 const CLEARANCE: f32 = 0.01;
 /// After a climb fails, no other starts for this long, or a push could never knock anyone off.
@@ -100,8 +102,10 @@ impl<G: Game> Move<G> for Mantle {
             up * (climb.path.dot(up) * (1.0 - smoothstep(0.0, RISE_ENDS, share)) - CLEARANCE);
         let before = character.level(climb.path) * (1.0 - smoothstep(ADVANCE_BEGINS, 1.0, share));
         let wanted = character.state().position().to(top) + climb.stance - below - before;
-        character.set_velocity(wanted / character.dt());
-        let moved = character.travel(wanted, Response::Climbing).moved;
+        // Knocked off its path, as by a turn of gravity, it goes back no faster than a climb can be.
+        let asked = wanted.clamp_length(MAX_PACE * climb.path.length() / ticks as f32);
+        character.set_velocity(asked / character.dt());
+        let moved = character.travel(asked, Response::Climbing).moved;
         if moved.distance(wanted) > 2.0 * character.tuning().body.radius {
             character.set_velocity(Vec3::ZERO);
             return Some("blocked");

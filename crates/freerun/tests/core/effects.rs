@@ -194,3 +194,14 @@ fn contacts_tell_a_physics_engine_where_and_how_hard() {
     assert_near(hit.speed, 6.0, 1e-4);
     assert_near(hit.point.x, 3.0, 1e-4);
 }
+
+#[test]
+fn overriding_motion_stores_up_no_speed_in_a_blink_or_against_a_wall() {
+    let charge = Effect::overriding_motion("charge", [0.0, 0.0, 8.0], 1.0);
+    for preset in [Preset::Default, Preset::Glider] {
+        let mut run =
+            with_preset(preset).moving([5.0, 0.0, 0.0]).among([wall(&[[-90.0, 1.0], [90.0, 1.0]])]);
+        run.tap(Button::Blink).apply(charge).wait(1.1);
+        assert!(run.since(0.05).iter().all(|frame| frame.level_speed() < 8.01), "{preset:?}");
+    }
+}

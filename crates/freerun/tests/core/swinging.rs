@@ -274,3 +274,11 @@ fn a_spring_rope_gives_to_a_walker_until_it_matches_the_legs() {
         assert_near(run.wait(5.0).now().position.x, stopped, 1e-3);
     }
 }
+
+#[test]
+fn standing_up_on_a_taut_rope_does_not_drag_the_feet() {
+    let mut run = instant(RopeKind::Rigid).rate(240).among([floor()]);
+    run.hold(Button::Crouch).wait(0.1).look_at([0.6, 0.0, 0.0]).hold(Button::Grapple).wait(0.1);
+    assert!(run.release(Button::Crouch).wait(0.1).now().position.length() < 0.01);
+    assert!(run.now().mode == "grapple" && run.now().height == 1.8);
+}

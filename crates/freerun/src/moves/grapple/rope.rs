@@ -99,7 +99,10 @@ fn walk_within<G: Game>(
     offset_before: Vec3,
     reeled: f32,
 ) -> bool {
+    let centre = character.centre();
     let (mut displacement, mut velocity) = walk::plan(character);
+    // A change of stance moves the centre, which is no reason to drag the feet.
+    let offset_before = offset_before + centre.to(character.centre());
     let (up, offset) = (character.up(), rope.point.to(character.centre()));
     // Being a little past the length, from a step or a stretch, is not undone by dragging.
     let mut reach = max(rope.length, offset_before.length() - reeled);
@@ -116,7 +119,9 @@ fn walk_within<G: Game>(
     let allowed = wanted.clamp_length(max(reach * reach - below * below, 0.0).sqrt());
     if allowed != wanted {
         let outward = wanted.normalize_or_zero();
-        displacement += allowed - wanted;
+        // Nearly over its anchor, a little less rope would be a great deal less room.
+        let hauled = 2.0 * (reeled + offset.distance(offset_before)) + RECOVERY_SPEED * dt;
+        displacement += (allowed - wanted).clamp_length(displacement.length() + hauled);
         let (leaving, speed) = (displacement.dot(outward) / dt, velocity.length());
         velocity += outward * min(leaving - velocity.dot(outward), 0.0);
         // Being dragged round the anchor must not whip the character up to speed.

@@ -172,11 +172,17 @@ impl<G: Game> Move<G> for Wingsuit {
         character.moves().wingsuit = Memory::default();
     }
 
-    fn pushed(&self, character: &mut Character<'_, G>, impulse: Vec3) -> Option<Reason> {
+    fn pushed(&self, character: &mut Character<'_, G>, _impulse: Vec3) -> Option<Reason> {
         if character.tuning().wingsuit.model == WingsuitModel::Curves {
-            let memory = &mut character.moves().wingsuit;
-            memory.gust =
-                (memory.gust + impulse).clamp_length(crate::limits::MAX_SPEED).canonical();
+            // Not a sum of impulses, which would grow without end while a wall takes each one back.
+            let airspeed = character.moves().wingsuit.airspeed;
+            let calm = in_still_air(
+                &character.tuning().wingsuit,
+                airspeed,
+                character.look(),
+                character.up(),
+            );
+            character.moves().wingsuit.gust = (character.velocity() - calm).canonical();
         }
         None
     }
@@ -190,6 +196,11 @@ impl<G: Game> Move<G> for Wingsuit {
     }
 }
 
+/// The curves model's velocity without its gust.
+fn in_still_air(suit: &WingsuitTuning, airspeed: f32, look: Vec3, up: Vec3) -> Vec3 {
+    look * airspeed - up * (suit.sink_scale * suit.sink_curve.value(airspeed))
+}
+
 /// The curves model's displacement and final velocity for this tick.
 fn follow_curves<G: Game>(character: &mut Character<'_, G>) -> (Vec3, Vec3) {
     let (suit, terminal) = (&character.tuning().wingsuit, character.tuning().fall.terminal_speed);
@@ -197,9 +208,7 @@ fn follow_curves<G: Game>(character: &mut Character<'_, G>) -> (Vec3, Vec3) {
         (character.up(), character.look(), character.input().pitch(), character.force());
     let (target, rate) = (max(suit.speed_curve.value(pitch), 0.0), suit.rate_curve.value(pitch));
     let velocity_at = |memory: &Memory| {
-        let velocity = look * memory.airspeed
-            - up * (suit.sink_scale * suit.sink_curve.value(memory.airspeed))
-            + memory.gust;
+        let velocity = in_still_air(suit, memory.airspeed, look, up) + memory.gust;
         velocity + up * max(-terminal - velocity.dot(up), 0.0)
     };
     let (count, dt) = substeps(character, 60.0);
