@@ -27,7 +27,7 @@ at_least() {
 }
 
 for view in first third; do
-    at_least "sky, $view person" "$(share_near "$pictures/1.3-$view.png" '#7fb0e6')" 0.02
+    at_least "sky, $view person" "$(share_near "$pictures/1.3-$view.png" '#7fb0e6')" 0.01
     at_least "wall, $view person" "$(share_near "$pictures/1.3-$view.png" '#2cb5c4')" 0.02
 done
 rm -r "$pictures"

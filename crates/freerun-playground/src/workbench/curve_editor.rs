@@ -59,6 +59,11 @@ impl CurveEditor<'_> {
         for key in self.curve.keys().iter().chain(self.original.keys()) {
             bounds.extend_with(&PlotPoint::new(key.x, key.y));
         }
+        // Slopes that were set by hand can take the curve beyond its keys.
+        for sample in 0..SAMPLES {
+            let x = bounds.min()[0] + bounds.width() * sample as f64 / SAMPLES as f64;
+            bounds.extend_with_y(self.curve.value(x as f32).into());
+        }
         let ([left, bottom], [right, top]) = (bounds.min(), bounds.max());
         let [width, height] = [bounds.width(), bounds.height()].map(|size| size.max(0.1));
         PlotBounds::from_min_max(
