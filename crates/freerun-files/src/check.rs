@@ -7,7 +7,7 @@ use freerun::Game;
 
 use crate::document::{Document, nearest};
 use crate::scenario::{FILE_BYTES, keys};
-use crate::{Result, Scenario, TuningFile, source, tuning};
+use crate::{Error, Result, Scenario, TuningFile, source, tuning};
 
 /// What a TOML file is. It displays as `tuning` or `scenario`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,6 +32,10 @@ pub fn check<G: Game>(path: impl AsRef<Path>) -> Result<FileKind> {
     if !path.exists() {
         return TuningFile::<G>::load(path).map(|_| FileKind::Tuning);
     }
+    if let Some(kind) = other_kind(path) {
+        let cause = format!("is a {kind}, not a tuning or a scenario; `freerun {kind}` checks it");
+        return Err(Error::new(path, cause));
+    }
     let bytes = source::read(path, FILE_BYTES)?;
     let kind = kind_of(path, &source::text(&bytes))?;
     if kind == FileKind::Scenario {
@@ -41,6 +45,15 @@ pub fn check<G: Game>(path: impl AsRef<Path>) -> Result<FileKind> {
         TuningFile::<G>::from_bytes_with(path, &bytes, tuning::from_disk)?;
     }
     Ok(kind)
+}
+
+/// Which of Freerun's other files the name stands for, if any.
+fn other_kind(path: &Path) -> Option<&'static str> {
+    match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+        "glb" | "gltf" | "obj" => Some("level"),
+        "replay" => Some("replay"),
+        _ => None,
+    }
 }
 
 /// A file with a `duration` is a scenario. Otherwise each key votes, misspelt ones too.

@@ -119,6 +119,7 @@ fn check_tells_the_kinds_apart_and_goes_on_after_a_bad_file() {
         folder.run("check jump.toml feel.toml").success(),
         "jump.toml: valid scenario\nfeel.toml: valid tuning\n"
     );
+    folder.run("check floor.obj").assert_fails(1, "is a level");
     let run =
         folder.run("check typo.toml short.toml misspelt.toml lost.toml none.toml feel.toml --json");
     for cause in [

@@ -29,6 +29,9 @@ impl<'f> Presets<'f> {
         let text = source::text(bytes);
         let document = Document::parse(path, &text)?;
         let root = document.root()?;
+        if let Some(field) = root.get("duration") {
+            return Err(field.error("makes this file a scenario, where a tuning is needed"));
+        }
         let base = self.base(&root)?;
         let preset = root.read("preset", Field::text)?.unwrap_or(Preset::Default.name());
         let tuning = apply(base.clone(), &root, &["version", "preset"])?;

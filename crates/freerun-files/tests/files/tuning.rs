@@ -71,6 +71,7 @@ fn a_bad_file_gets_its_line_and_cause() {
         ("[walk]\nsped = 7", "unknown key `walk.sped`; did you mean `speed`?"),
         ("\n[wallrun]", "did you mean `wall_run`?"),
         ("\nsprint_speed = 7", "did you mean `walk.sprint_speed`?"),
+        ("\nduration = 1", "duration makes this file a scenario"),
         ("[walk]\ngravity = [0, -9, 0]", "goes above the first table"),
         ("[walk]\nspeed = nan", "walk.speed must be a finite number, not nan"),
         ("[walk]\nspeed = 1e39", "must be a finite number"),
