@@ -1,4 +1,4 @@
 cargo fmt --all --check
-for workspace in bench .ci/wasm; do
+for workspace in bench .ci/golden; do
     cargo fmt --manifest-path "$workspace/Cargo.toml" --check
 done

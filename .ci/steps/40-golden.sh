@@ -7,7 +7,11 @@ agree() {
     diff --label stored --label "$1" -u crates/freerun/tests/golden.txt - <<<"$hashes"
     echo "golden hashes, $1: $(wc -l <<<"$hashes") agree"
 }
-golden=(cargo run --locked --quiet -p freerun --example golden)
+
+# With the root's lock file, the wrapper gets the same versions as everything else.
+cp Cargo.lock .ci/golden/Cargo.lock
+wrapper=(--quiet --manifest-path .ci/golden/Cargo.toml)
+golden=(cargo run "${wrapper[@]}")
 
 agree 'debug' "${golden[@]}"
 agree 'release' "${golden[@]}" --release
@@ -27,12 +31,10 @@ rustc --version | grep '^rustc 1\.94\.'
 
 agree 'Arm under qemu' "${golden[@]}" --release --target aarch64-unknown-linux-gnu
 
-# With the root's lock file, the wrapper gets the same versions as everything else.
-cp Cargo.lock .ci/wasm/Cargo.lock
 for simd in - +; do
-    RUSTFLAGS="-C target-feature=${simd}simd128" cargo build --quiet --release \
-        --manifest-path .ci/wasm/Cargo.toml --target wasm32-unknown-unknown
-    agree "wasm ${simd}simd128 in Node" node .ci/wasm/run.mjs \
+    RUSTFLAGS="-C target-feature=${simd}simd128" cargo build "${wrapper[@]}" --release \
+        --lib --target wasm32-unknown-unknown
+    agree "wasm ${simd}simd128 in Node" node .ci/golden/run.mjs \
         "$CARGO_TARGET_DIR/wasm32-unknown-unknown/release/golden_wasm.wasm"
 done
 

@@ -7,6 +7,7 @@ fi
 cd bench
 retry cargo fetch
 cargo clippy --all-targets -- -D warnings
-cargo test
+# Unoptimised, Rapier and the audit take longer to run than to optimise.
+cargo test --release
 mapfile -t levels < <(real_levels)
-cargo run --quiet -- audit --seeds 1 course "${levels[@]}"
+cargo run --quiet --release -- audit --seeds 1 course "${levels[@]}"
