@@ -12,6 +12,7 @@ use crate::{
 /// Where a [`CameraRig`] looks from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Reflect)]
 #[reflect(Clone, Debug, Default, PartialEq, Hash)]
+#[non_exhaustive]
 pub enum Perspective {
     /// From the eyes.
     #[default]

@@ -63,6 +63,7 @@ pub enum Disconnect {
     OtherProtocol,
     /// The two ends were built with different [simulation revisions](freerun::SIMULATION_REVISION).
     #[error("the server runs simulation revision {server}, and the client revision {client}")]
+    #[non_exhaustive]
     OtherRevision {
         /// The server's.
         server: u32,

@@ -123,6 +123,6 @@ fn follow_hero(
 fn swap_perspective(mut rig: Single<&mut CameraRig>) {
     rig.perspective = match rig.perspective {
         Perspective::FirstPerson => Perspective::ThirdPerson,
-        Perspective::ThirdPerson => Perspective::FirstPerson,
+        _ => Perspective::FirstPerson,
     };
 }

@@ -81,7 +81,13 @@ impl Solver<'_, '_> {
             match &stepped_onto {
                 Some(perch) if response != Response::Skimming => self.stand_on(perch, incoming),
                 Some(_) => {}
-                None if floored => self.find_ground(self.build.stride, incoming),
+                None if floored => {
+                    self.find_ground(self.build.stride, incoming);
+                    // A leaning wall may hold it just off the floor, and then the two bear it together.
+                    if self.body.ground.is_none() {
+                        self.find_wedge();
+                    }
+                }
                 None if self.may_be_wedged() => self.find_wedge(),
                 None => {}
             }

@@ -255,3 +255,24 @@ fn pushing_steadily_into_a_heap_of_boxes_never_shivers_or_traps() {
     }
     assert!(held > 100);
 }
+
+#[test]
+fn dropped_between_a_slope_and_a_leaning_wall_it_always_ends_up_standing() {
+    let mut dice = Dice(8);
+    for case in 0..300 {
+        let (grade, lean) =
+            (tan(dice.between(5.0, 44.0).into()), tan(dice.between(-15.0, 44.0).into()));
+        let slope = profile(&[[-30.0, 30.0 * grade], [30.0, -30.0 * grade]]);
+        let leaning = turned(
+            profile(&[[-30.0 * lean, -30.0], [30.0 * lean, 30.0]]),
+            dice.between(-40.0, 40.0).into(),
+        );
+        let x = lean.min(0.0) * 8.0 - 0.6;
+        let start = [x, 1.5 - grade * x, 0.0];
+        let mut run = platformer()
+            .at(start)
+            .moving([dice.between(0.0, 9.0).into(), -9.0, 0.0])
+            .among([slope, leaning]);
+        assert!(run.wait(2.0).now().grounded, "case {case}: {:?}", run.now());
+    }
+}
