@@ -53,7 +53,7 @@ impl Solver<'_, '_> {
                 step = if done + 1 < count { self.clip(step, Response::Glancing) } else { step };
             }
         }
-        Travelled { moved: start.to(self.body.position), wall }
+        Travelled { moved: start.to(self.body.position), wall, downhill: None }
     }
 
     /// One substep between steep faces: pressed into the crease, for as long as that holds the character up.

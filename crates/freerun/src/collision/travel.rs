@@ -30,6 +30,8 @@ pub struct Travelled {
     pub moved: Vec3,
     /// The hardest contact with something that cannot be stood on.
     pub wall: Option<Contact>,
+    /// The level direction in which gravity would slide it along the walls that it ended on.
+    pub(crate) downhill: Option<Vec3>,
 }
 
 /// Where one substep ends.
@@ -76,6 +78,7 @@ impl Solver<'_, '_> {
             }
         }
 
+        let downhill = wall.and_then(|_| self.slip()?.reject(self.body.up).try_normalize());
         self.body.ground = None;
         if response != Response::Climbing {
             match &stepped_onto {
@@ -93,7 +96,7 @@ impl Solver<'_, '_> {
             }
         }
         self.body.ground.take_if(|ground| velocity.dot(ground.normal) > LEAVING_SPEED);
-        Travelled { moved: start.to(self.body.position), wall }
+        Travelled { moved: start.to(self.body.position), wall, downhill }
     }
 
     /// Stands on a floor that is at most `reach` below the feet, if there is one.
@@ -115,6 +118,13 @@ impl Solver<'_, '_> {
         }
     }
 
+    /// How a unit of weight would move along the latest obstacles, if any of them bears it.
+    fn slip(&self) -> Option<Vec3> {
+        let (up, walls) = (self.body.up, &self.space.cache.obstacles);
+        let slip = planes::nearest(-up, walls.iter().map(|wall| wall.plane.through_zero()))?;
+        (slip.distance(-up) > 0.01).then_some(slip)
+    }
+
     /// Whether the latest substep ended between two walls, one of which slopes.
     #[inline]
     fn may_be_wedged(&self) -> bool {
@@ -126,13 +136,10 @@ impl Solver<'_, '_> {
     pub(super) fn find_wedge(&mut self) {
         // What stops the character may not be what bears its weight, so it is pressed down to see.
         self.resolve(self.body.up * (-0.03 * self.build.radius), None);
-        let (up, walls) = (self.body.up, &self.space.cache.obstacles);
-        let [first, _, ..] = &walls[..] else { return };
-        let Some(slip) = planes::nearest(-up, walls.iter().map(|wall| wall.plane.through_zero()))
-        else {
+        let ([first, _, ..], Some(slip)) = (&self.space.cache.obstacles[..], self.slip()) else {
             return;
         };
-        let reaction = slip + up;
+        let reaction = slip + self.body.up;
         if reaction.length() >= self.build.min_floor_up {
             let Touch { id, surface, .. } = first.touch;
             let normal = reaction.normalize_or_zero().canonical();

@@ -7,7 +7,8 @@ use super::walk;
 use crate::math::scalar::{max, min};
 use crate::tuning::{JumpTuning, table};
 use crate::{
-    Button, Character, Contact, Curve, Event, Game, Move, Reason, Response, Rules, State, Vec3,
+    Button, Character, Contact, Curve, Event, Game, Move, Reason, Response, Rules, State,
+    Travelled, Vec3,
 };
 use serde::{Deserialize, Serialize};
 
@@ -84,7 +85,7 @@ pub(crate) enum Path {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Memory {
     pub path: Path,
-    /// The level direction out of the steep slope that it is sliding down.
+    /// The level direction in which it is sliding down a steep slope or crease.
     slope: Option<Vec3>,
 }
 
@@ -175,7 +176,12 @@ pub(super) fn follow<G: Game>(character: &mut Character<'_, G>, plan: &Plan) {
     // A curve that starts gently, or with a wind-up, has not landed just because it has yet to rise.
     let winding_up = plan.velocity.dot(up).abs() < 0.1 && rise_to_come(character) > 0.01;
     let response = if winding_up { Response::Climbing } else { Response::Upright };
-    if let Some(wall) = character.travel(plan.displacement, response).wall {
+    if let Travelled { wall: Some(wall), downhill, .. } =
+        character.travel(plan.displacement, response)
+    {
+        // On the way up past the edge of a ledge, the stick must still push onto it.
+        let sliding = plan.velocity.dot(up) <= 0.0 || wall.normal == wall.face_normal;
+        character.moves().air.slope = downhill.filter(|_| sliding).map(Vec3::canonical);
         answer_hit(character, &wall, plan.velocity.dot(up));
     }
     if was_rising && !character.is_grounded() && character.velocity().dot(up) <= RISING {
@@ -186,17 +192,14 @@ pub(super) fn follow<G: Game>(character: &mut Character<'_, G>, plan: &Plan) {
 /// Leaves the curve if a surface has made it impossible to follow.
 fn answer_hit<G: Game>(character: &mut Character<'_, G>, wall: &Contact, planned_speed: f32) {
     let (up, velocity) = (character.up(), character.velocity());
-    let (facing_up, level) =
-        (wall.normal.dot(up), character.level(wall.normal).normalize_or_zero());
+    let facing_up = wall.normal.dot(up);
     let deflected = (velocity.dot(up) - planned_speed).abs() > RISING;
     let in_jump = matches!(character.moves().air.path, Path::Jump { .. });
     if facing_up < CEILING_UP && in_jump && planned_speed > 0.0 {
         character.set_velocity(velocity.reject(up));
         character.moves().air.path = Path::Ledge { clock: Clock::default() };
-    } else if facing_up > 0.01 && wall.normal == wall.face_normal {
-        let memory = &mut character.moves().air;
-        memory.slope = Some(level.canonical());
-        memory.path = if deflected { Path::Free } else { memory.path };
+    } else if facing_up > 0.01 && wall.normal == wall.face_normal && deflected {
+        character.moves().air.path = Path::Free;
     }
 }
 

@@ -276,3 +276,13 @@ fn dropped_between_a_slope_and_a_leaning_wall_it_always_ends_up_standing() {
         assert!(run.wait(2.0).now().grounded, "case {case}: {:?}", run.now());
     }
 }
+
+#[test]
+fn pushing_into_a_steep_crease_does_not_hang_there_even_in_weak_gravity() {
+    for (degrees, spread) in [(65.0, 45.0), (75.0, 65.0), (60.0, 20.0)] {
+        let face = |turn| turned(profile(&[[0.0, 0.0], [9.0, 9.0 * tan(degrees)]]), turn);
+        let weak = platformer().tune(|tuning| tuning.gravity.y = -4.0);
+        let mut run = weak.at([0.5, 5.0, 0.0]).among([floor(), face(spread), face(-spread)]);
+        assert!(run.forward().wait(5.0).now().position.y < 0.01, "{degrees}°: {:?}", run.now());
+    }
+}
