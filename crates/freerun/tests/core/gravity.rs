@@ -43,24 +43,8 @@ const MOVES: [(Preset, &str, Script); 12] = [
     (Preset::Default, "mantle", |run| {
         _ = run.look(90.0, 0.0).forward().wait(0.55).hold(Button::Jump).wait(1.0)
     }),
-    (Preset::Default, "grapple", |run| {
-        _ = run
-            .look(0.0, 60.0)
-            .hold(Button::Grapple)
-            .hold(Button::Reel)
-            .wait(1.2)
-            .release(Button::Reel)
-            .wait(1.0)
-    }),
-    (Preset::Swinger, "grapple", |run| {
-        _ = run
-            .look(0.0, 60.0)
-            .hold(Button::Grapple)
-            .hold(Button::Reel)
-            .wait(1.2)
-            .release(Button::Reel)
-            .wait(1.0)
-    }),
+    (Preset::Default, "grapple", reel_and_swing),
+    (Preset::Swinger, "grapple", reel_and_swing),
     (Preset::Glider, "wingsuit", |run| _ = run.look(10.0, 10.0).hold(Button::Jump).wait(1.0)),
     (Preset::Default, "wingsuit", |run| {
         _ = run
@@ -73,6 +57,11 @@ const MOVES: [(Preset, &str, Script); 12] = [
             .wait(1.0)
     }),
 ];
+
+fn reel_and_swing(run: &mut Run) {
+    run.look(0.0, 60.0).hold(Button::Grapple).hold(Button::Reel).wait(1.2);
+    run.release(Button::Reel).wait(1.0);
+}
 
 fn proving_ground() -> [Body; 4] {
     let steps = profile(&[
