@@ -62,6 +62,7 @@ pub use geometry::{
 pub use input::{Button, Input, RawInput};
 pub use loadout::{Ability, Loadout};
 pub use math::{DVec3, Pose, Quat, Vec3};
+pub use moves::shared::{AirPlan, Climb, ClimbProgress, WalkPlan};
 pub use moves::{Move, Moves, Reason};
 pub use name::Name;
 pub use rules::Rules;

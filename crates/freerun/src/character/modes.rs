@@ -44,6 +44,10 @@ impl<'a, G: Game> Character<'a, G> {
         self.rules.enabled.iter().find(|(name, _)| *name == self.state.mode)
     }
 
+    pub(crate) fn mode_follows_curves(&self) -> bool {
+        self.current_mode().is_some_and(|(_, mode)| mode.follows_curves())
+    }
+
     /// Ends the current mode if there is a reason to, then starts the first that wants to and may.
     #[inline]
     fn choose_mode(

@@ -3,7 +3,6 @@
 use super::Character;
 use crate::limits::MAX_SPEED;
 use crate::math::scalar::max;
-use crate::moves::air::Path;
 use crate::{Event, Game, Ground, Response, Surface, Travelled, Vec3};
 
 impl<G: Game> Character<'_, G> {
@@ -51,8 +50,8 @@ impl<G: Game> Character<'_, G> {
         self.state.placement.ground = None;
         self.tick.riding = false;
         self.let_go_of_base();
-        self.state.moves.air.path = Path::Free;
-        self.state.moves.jump.coyote = 0;
+        self.leave_curve();
+        self.end_coyote_time();
     }
 
     /// Crouches or stands, keeping the feet where they are. It stands only where there is room.

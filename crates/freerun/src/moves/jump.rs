@@ -1,6 +1,5 @@
 //! When a jump may start. The air mode then follows its curve.
 
-use super::air::{Clock, Path};
 use super::count_down;
 use crate::math::scalar::max;
 use crate::tuning::table;
@@ -45,8 +44,8 @@ pub(crate) struct Memory {
     /// Ticks for which the latest press still counts.
     buffer: u32,
     /// Ticks for which the ground still counts as underfoot.
-    pub coyote: u32,
-    pub air_jumps: u32,
+    coyote: u32,
+    air_jumps: u32,
 }
 
 pub(super) struct Jump;
@@ -82,6 +81,15 @@ impl<G: Game> Character<'_, G> {
         std::mem::take(&mut self.moves().jump.buffer) > 0
     }
 
+    /// Gives back the air jumps that were used, as landing does.
+    pub fn restore_air_jumps(&mut self) {
+        self.moves().jump.air_jumps = 0;
+    }
+
+    pub(crate) fn end_coyote_time(&mut self) {
+        self.moves().jump.coyote = 0;
+    }
+
     /// Starts the drawn jump, if it is wanted and there is ground, coyote time or an air jump for it.
     ///
     /// A mode that sees it succeed should end, so that the air mode follows the curve.
@@ -98,7 +106,7 @@ impl<G: Game> Character<'_, G> {
         self.launch(self.velocity());
         self.set_velocity(self.level(self.velocity()) + self.up() * (jump.take_off_speed() + lift));
         self.moves().jump.air_jumps += u32::from(!from_ground);
-        self.moves().air.path = Path::Jump { clock: Clock::default(), lift };
+        self.join_jump_curve(lift);
         self.raise(Event::take_off(if from_ground { "jump" } else { "air_jump" }));
         true
     }

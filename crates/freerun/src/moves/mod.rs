@@ -5,6 +5,7 @@ pub(crate) mod blink;
 pub(crate) mod grapple;
 pub(crate) mod jump;
 pub(crate) mod mantle;
+pub(crate) mod shared;
 pub(crate) mod slide;
 pub(crate) mod slide_jump;
 pub(crate) mod stim;
@@ -74,6 +75,11 @@ pub trait Move<G: Game = ()>: Send + Sync + 'static {
     /// Whether a mode of higher priority may take over from this one.
     fn yields_to(&self, other: Name) -> bool {
         true
+    }
+
+    /// Whether it moves by [`Character::plan_air`]. Any other mode in the air takes the character off its curve.
+    fn follows_curves(&self) -> bool {
+        false
     }
 
     /// Adds what it shows to a character's appearance.
@@ -168,7 +174,7 @@ impl<G: Game> Moves<G> {
 #[serde(default)]
 pub(crate) struct BuiltIn {
     pub jump: jump::Memory,
-    pub air: air::Memory,
+    pub air: shared::air_motion::Memory,
     pub wingsuit: wingsuit::Memory,
     pub wall_run: wall_run::Memory,
     pub grapple: grapple::Memory,

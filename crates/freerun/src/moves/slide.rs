@@ -1,6 +1,6 @@
 //! Sliding: a block on a slope, which can be steered.
 
-use super::{substeps, walk};
+use super::substeps;
 use crate::math::scalar::{clamp, max};
 use crate::tuning::table;
 use crate::{Button, Character, Game, Move, Quat, Reason, Tuning, Vec3};
@@ -59,7 +59,7 @@ impl<G: Game> Move<G> for Slide {
     }
 
     fn should_end(&self, character: &mut Character<'_, G>) -> Option<Reason> {
-        walk::leaves_ground(character).or((!character.held(Button::Crouch)).then_some("released"))
+        character.leaves_ground().or((!character.held(Button::Crouch)).then_some("released"))
     }
 
     fn advance(&self, character: &mut Character<'_, G>) -> Option<Reason> {

@@ -134,7 +134,7 @@ impl<G: Game> Move<G> for WallRun {
     }
 
     fn start(&self, character: &mut Character<'_, G>) {
-        character.moves().jump.air_jumps = 0;
+        character.restore_air_jumps();
         character.crouch(false);
     }
 

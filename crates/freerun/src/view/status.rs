@@ -1,6 +1,7 @@
 //! What a HUD or a tuning panel shows of a character's moves.
 
-use crate::moves::{air, wingsuit};
+use crate::moves::shared::air_path;
+use crate::moves::wingsuit;
 use crate::{Ability, Game, Geometry, Input, Ray, RayHit, Rules, State};
 
 /// The charges and timers of the built-in abilities. Times are seconds to go, and 0 when done.
@@ -53,7 +54,7 @@ impl<G: Game> State<G> {
         if self.mode == wingsuit::NAME {
             wingsuit::curve_position(self, key, rules)
         } else {
-            air::curve_position(self, key, rules)
+            air_path::curve_position(self, key, rules)
         }
     }
 }

@@ -2,7 +2,6 @@
 
 mod rope;
 
-use super::air::Path;
 use super::permits;
 use crate::math::scalar::{self, max, min};
 use crate::tuning::{choice, table};
@@ -196,12 +195,16 @@ impl<G: Game> Move<G> for Grapple {
         if !taken_over {
             character.moves().grapple = Memory::Stowed;
         }
-        character.moves().air.path = Path::Free;
+        character.leave_curve();
     }
 
     fn pushed(&self, character: &mut Character<'_, G>, _impulse: Vec3) -> Option<Reason> {
-        character.moves().air.path = Path::Free;
+        character.leave_curve();
         (character.tuning().grapple.pull == PullKind::Zip).then_some("pushed")
+    }
+
+    fn follows_curves(&self) -> bool {
+        true
     }
 
     fn show(&self, state: &State<G>, appearance: &mut Appearance<G>) {

@@ -6,9 +6,8 @@
 
 use super::{GrappleTuning, Rope, RopeKind};
 use crate::math::scalar::{max, min};
-use crate::moves::air::{self, Path};
-use crate::moves::{substeps, walk};
-use crate::{Button, Character, DVec3, Game, Reason, Response, Vec3};
+use crate::moves::substeps;
+use crate::{Button, Character, DVec3, Game, Reason, Response, Vec3, WalkPlan};
 
 /// A rope within this of its length is taut.
 const TAUT: f32 = 1e-3;
@@ -43,20 +42,20 @@ pub(super) fn swing<G: Game>(
     rope.length -= reeled;
 
     let walked =
-        walk::leaves_ground(character).is_none() && walk_within(character, rope, offset, reeled);
+        character.leaves_ground().is_none() && walk_within(character, rope, offset, reeled);
     if !walked {
         if character.is_grounded() {
             // Only the speed along the rope is kept, or the swing would scrape the floor at once.
             let outward = offset.normalize_or_zero();
             character.launch(outward * character.velocity().dot(outward));
         }
-        let plan = air::plan(character);
+        let plan = character.plan_air();
         let on_curve =
-            plan.path != Path::Free && (offset + plan.displacement - drift).length() <= rope.length;
+            plan.is_on_curve() && (offset + plan.displacement - drift).length() <= rope.length;
         if on_curve {
-            air::follow(character, &plan);
+            character.follow_air(&plan);
         } else {
-            character.moves().air.path = Path::Free;
+            character.leave_curve();
             let carried = drift / dt;
             let end = hang(
                 character,
@@ -100,7 +99,8 @@ fn walk_within<G: Game>(
     reeled: f32,
 ) -> bool {
     let centre = character.centre();
-    let (mut displacement, mut velocity) = walk::plan(character);
+    let mut plan = character.plan_walk();
+    let WalkPlan { displacement, velocity } = &mut plan;
     // A change of stance moves the centre, which is no reason to drag the feet.
     let offset_before = offset_before + centre.to(character.centre());
     let (up, offset) = (character.up(), rope.point.to(character.centre()));
@@ -115,19 +115,19 @@ fn walk_within<G: Game>(
     if distance > reach + TAUT && below > LIFTING * distance {
         return false;
     }
-    let wanted = character.level(offset) + displacement;
+    let wanted = character.level(offset) + *displacement;
     let allowed = wanted.clamp_length(max(reach * reach - below * below, 0.0).sqrt());
     if allowed != wanted {
         let outward = wanted.normalize_or_zero();
         // Nearly over its anchor, a little less rope would be a great deal less room.
         let hauled = 2.0 * (reeled + offset.distance(offset_before)) + RECOVERY_SPEED * dt;
-        displacement += (allowed - wanted).clamp_length(displacement.length() + hauled);
+        *displacement += (allowed - wanted).clamp_length(displacement.length() + hauled);
         let (leaving, speed) = (displacement.dot(outward) / dt, velocity.length());
-        velocity += outward * min(leaving - velocity.dot(outward), 0.0);
+        *velocity += outward * min(leaving - velocity.dot(outward), 0.0);
         // Being dragged round the anchor must not whip the character up to speed.
-        velocity = velocity.clamp_length(max(speed, -leaving));
+        *velocity = velocity.clamp_length(max(speed, -leaving));
     }
-    walk::follow(character, displacement, velocity);
+    character.follow_walk(&plan);
     true
 }
 

@@ -2,7 +2,8 @@
 
 mod aero;
 
-use super::{air, mantle, substeps};
+use super::shared::air_path::RISING;
+use super::{mantle, substeps};
 use crate::math::scalar::{self, decay, max, move_toward};
 use crate::tuning::{choice, table};
 use crate::{
@@ -106,8 +107,8 @@ impl<G: Game> Move<G> for Wingsuit {
             _ if character.is_grounded() => None,
             Deploy::Button => character.held(Button::Glide).then_some("held"),
             Deploy::Auto => {
-                let rising = character.velocity().dot(character.up()) > air::RISING;
-                (!rising && air::rise_to_come(character) < 0.01).then_some("not_rising")
+                let rising = character.velocity().dot(character.up()) > RISING;
+                (!rising && character.rise_to_come() < 0.01).then_some("not_rising")
             }
         }
     }
