@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+const MARK: u16 = 1 << 15;
+
 /// A move that a [`Loadout`] can withhold. The other moves belong to everyone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -53,6 +55,15 @@ impl Loadout {
     /// Whether it includes an ability.
     pub const fn allows(self, ability: Ability) -> bool {
         self.0 & 1 << ability as u16 != 0
+    }
+
+    /// This loadout with or without the bit that a stored state borrows, to say that more follows.
+    pub(crate) const fn with_mark(self, marked: bool) -> Self {
+        Self(self.0 & !MARK | if marked { MARK } else { 0 })
+    }
+
+    pub(crate) const fn is_marked(self) -> bool {
+        self.0 & MARK != 0
     }
 
     /// The abilities it includes.

@@ -1,5 +1,6 @@
 //! Short names that live in the state and in events without allocating.
 
+use crate::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use std::fmt;
 
@@ -23,6 +24,13 @@ impl Name {
         let mut bytes = [0; Self::MAX_LEN];
         bytes.split_at_mut(len).0.copy_from_slice(text.as_bytes().split_at(len).0);
         Self { bytes, len: len as u8 }
+    }
+
+    /// The name for `text`, which must fit whole.
+    pub(crate) fn checked(subject: &str, text: &str) -> Result<Self, Error> {
+        let cause = format_args!("\"{text}\" must have a name of 1 to {} bytes", Self::MAX_LEN);
+        Error::unless((1..=Self::MAX_LEN).contains(&text.len()), subject, cause)?;
+        Ok(Self::new(text))
     }
 
     /// The text.

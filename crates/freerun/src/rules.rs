@@ -2,12 +2,10 @@
 
 use crate::collision::Build;
 use crate::limits::TICK_RATES;
-use crate::{Error, Game, Moment, Move, Moves, Name, SIMULATION_REVISION, Tuning};
+use crate::moves::Named;
+use crate::{Error, Game, Moment, Moves, Name, SIMULATION_REVISION, Tuning};
 use std::fmt;
 use std::sync::Arc;
-
-/// A move under its name.
-pub(crate) type Named<G> = (Name, Box<dyn Move<G>>);
 
 /// A valid [`Tuning`], a tick rate, and the game's moves in order of priority.
 ///
@@ -31,15 +29,14 @@ impl<G: Game> Rules<G> {
         let cause = format_args!("must be from {slowest} to {fastest}, not {tick_rate}");
         Error::unless(TICK_RATES.contains(&tick_rate), "tick_rate", cause)?;
         tuning.validate()?;
-        let mut moves = Moves::built_in();
-        G::moves(&mut moves);
-        let mut moves = moves.into_checked()?;
+        let checked = Moves::<G>::of_game()?;
+        let mut moves = checked.moves;
         let names: Vec<Name> = moves.iter().map(|(name, _)| *name).collect();
         moves.retain(|(_, entry)| entry.enabled(&tuning));
         Ok(Self {
             tick_rate,
             dt: 1.0 / tick_rate as f32,
-            fingerprint: crate::hash::hash_of(&(SIMULATION_REVISION, &names)),
+            fingerprint: crate::hash::hash_of(&(SIMULATION_REVISION, &checked.signature)),
             names: names.into(),
             build: Build::new(&tuning.body),
             enabled: moves.into(),
@@ -82,7 +79,7 @@ impl<G: Game> Rules<G> {
         &self.names
     }
 
-    /// A hash of [`SIMULATION_REVISION`] and [`Rules::move_names`]. Peers need the same one.
+    /// A hash of [`SIMULATION_REVISION`] and of how the game has edited its moves. Peers need the same one.
     pub fn fingerprint(&self) -> u64 {
         self.fingerprint
     }

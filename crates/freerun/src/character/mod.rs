@@ -14,6 +14,7 @@ use crate::collision::{Solver, Space};
 use crate::limits::{MAX_COORDINATE, MAX_SPEED};
 use crate::math::scalar::{self, clamp};
 use crate::moves::BuiltIn;
+use crate::state::Later;
 use crate::{
     Button, DVec3, Event, Game, Geometry, Input, Reason, Rules, Scratch, State, Tuning, Vec3,
 };
@@ -219,6 +220,11 @@ impl<'a, G: Game> Character<'a, G> {
     /// The state of the built-in moves.
     pub(crate) fn moves(&mut self) -> &mut BuiltIn {
         &mut self.state.moves
+    }
+
+    /// The state of the moves and features added since the first release.
+    pub(crate) fn later(&mut self) -> &mut Later {
+        &mut self.state.later
     }
 
     #[inline]

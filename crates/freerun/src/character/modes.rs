@@ -1,7 +1,7 @@
 //! Choosing the mode and running it. Nothing here knows any move by name.
 
 use super::Character;
-use crate::rules::Named;
+use crate::moves::Named;
 use crate::{Event, Game, Name, Reason};
 
 impl<'a, G: Game> Character<'a, G> {

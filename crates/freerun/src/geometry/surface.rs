@@ -1,7 +1,7 @@
 //! What identifies a primitive, and what it is like to touch.
 
 use crate::Vec3;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// A body's identity, chosen by the game. It lives in the state, so all machines must agree on it.
 #[derive(
@@ -56,8 +56,7 @@ impl Layers {
 }
 
 /// What a primitive is like to touch. The default is plain, and allows every move.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Surface {
     /// Nobody can run along it.
@@ -66,7 +65,9 @@ pub struct Surface {
     pub no_grapple: bool,
     /// Nobody can mantle onto it.
     pub no_mantle: bool,
-    /// The game's own, such as a material for footsteps or a mark for ladders.
+    /// Pushing at it climbs it, where the `ladder` move is enabled.
+    pub ladder: bool,
+    /// The game's own, such as a material for footsteps.
     pub tag: u32,
     /// The velocity at which it carries whoever stands on it. It turns with its body.
     pub conveyor: Vec3,
@@ -79,5 +80,56 @@ impl Surface {
     #[must_use]
     pub const fn with_tag(self, tag: u32) -> Self {
         Self { tag, ..self }
+    }
+}
+
+/// A surface in a format that names its fields.
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Surface", rename = "Surface", default = "Surface::default")]
+struct Named {
+    no_wall_run: bool,
+    no_grapple: bool,
+    no_mantle: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    ladder: bool,
+    tag: u32,
+    conveyor: Vec3,
+    launch: Vec3,
+}
+
+/// A surface in a binary format, which is what levels and states are hashed in.
+///
+/// New flags share the byte of `no_mantle`, so a surface that sets none keeps its bytes and its hash.
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Surface")]
+struct Packed {
+    no_wall_run: bool,
+    no_grapple: bool,
+    flags: u8,
+    tag: u32,
+    conveyor: Vec3,
+    launch: Vec3,
+}
+
+impl Serialize for Surface {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if serializer.is_human_readable() {
+            return Named::serialize(self, serializer);
+        }
+        let Self { no_wall_run, no_grapple, no_mantle, ladder, tag, conveyor, launch } = *self;
+        let flags = u8::from(no_mantle) | u8::from(ladder) << 1;
+        Packed { no_wall_run, no_grapple, flags, tag, conveyor, launch }.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Surface {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        if deserializer.is_human_readable() {
+            return Named::deserialize(deserializer);
+        }
+        let Packed { no_wall_run, no_grapple, flags, tag, conveyor, launch } =
+            Packed::deserialize(deserializer)?;
+        let [no_mantle, ladder] = [0, 1].map(|bit| flags >> bit & 1 != 0);
+        Ok(Self { no_wall_run, no_grapple, no_mantle, ladder, tag, conveyor, launch })
     }
 }

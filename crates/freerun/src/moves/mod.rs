@@ -1,9 +1,10 @@
-//! The moves, each in its own file, and the order of priority between them.
+//! The moves, each in its own file, and the trait that they share.
 
 pub(crate) mod air;
 pub(crate) mod blink;
 pub(crate) mod grapple;
 pub(crate) mod jump;
+mod list;
 pub(crate) mod mantle;
 pub(crate) mod shared;
 pub(crate) mod slide;
@@ -13,9 +14,11 @@ pub(crate) mod walk;
 pub(crate) mod wall_run;
 pub(crate) mod wingsuit;
 
+pub use list::Moves;
+pub(crate) use list::{Named, with_built_in_moves};
+
 use crate::math::scalar::parts;
-use crate::rules::Named;
-use crate::{Ability, Appearance, Character, Error, Event, Game, Name, State, Tuning, Vec3};
+use crate::{Ability, Appearance, Character, Event, Game, Name, State, Tuning, Vec3};
 use serde::{Deserialize, Serialize};
 
 /// Why a move started, ended or was refused: a short `snake_case` word, which goes into the event.
@@ -86,90 +89,7 @@ pub trait Move<G: Game = ()>: Send + Sync + 'static {
     fn show(&self, state: &State<G>, appearance: &mut Appearance<G>) {}
 }
 
-/// A game's moves, highest priority first. [`Game::moves`] edits the list.
-///
-/// It starts as the modifiers `jump`, `slide_jump` and `stim`, then the modes `blink`, `mantle`,
-/// `grapple`, `wingsuit`, `wall_run`, `slide`, `walk` and `air`. Naming a move that is not in it
-/// makes [`Rules::new`](crate::Rules::new) fail.
-pub struct Moves<G: Game = ()> {
-    list: Vec<Box<dyn Move<G>>>,
-    unknown: Option<String>,
-}
-
-impl<G: Game> Moves<G> {
-    pub(crate) fn built_in() -> Self {
-        let list: Vec<Box<dyn Move<G>>> = vec![
-            Box::new(jump::Jump),
-            Box::new(slide_jump::SlideJump),
-            Box::new(stim::Stim),
-            Box::new(blink::Blink),
-            Box::new(mantle::Mantle),
-            Box::new(grapple::Grapple),
-            Box::new(wingsuit::Wingsuit),
-            Box::new(wall_run::WallRun),
-            Box::new(slide::Slide),
-            Box::new(walk::Walk),
-            Box::new(air::Air),
-        ];
-        Self { list, unknown: None }
-    }
-
-    /// Adds a move with the highest priority. This is the place for a modifier.
-    pub fn insert_first(&mut self, new: impl Move<G>) -> &mut Self {
-        self.list.insert(0, Box::new(new));
-        self
-    }
-
-    /// Adds a move with a priority just above that of the one named.
-    pub fn insert_before(&mut self, name: &str, new: impl Move<G>) -> &mut Self {
-        if let Some(place) = self.place_of(name) {
-            self.list.insert(place, Box::new(new));
-        }
-        self
-    }
-
-    /// Puts a move in the place of the one named.
-    pub fn replace(&mut self, name: &str, new: impl Move<G>) -> &mut Self {
-        if let Some(place) = self.place_of(name) {
-            self.list[place] = Box::new(new);
-        }
-        self
-    }
-
-    /// Takes out the move named.
-    pub fn remove(&mut self, name: &str) -> &mut Self {
-        if let Some(place) = self.place_of(name) {
-            self.list.remove(place);
-        }
-        self
-    }
-
-    fn place_of(&mut self, name: &str) -> Option<usize> {
-        let place = self.list.iter().position(|entry| entry.name() == name);
-        if place.is_none() {
-            self.unknown.get_or_insert_with(|| name.into());
-        }
-        place
-    }
-
-    pub(crate) fn into_checked(self) -> Result<Vec<Named<G>>, Error> {
-        if let Some(name) = self.unknown {
-            return Err(Error::new("move", format!("\"{name}\" is not in the list of moves")));
-        }
-        let mut checked: Vec<Named<G>> = Vec::new();
-        for entry in self.list {
-            let (name, longest) = (entry.name(), Name::MAX_LEN);
-            let cause = format_args!("\"{name}\" must have a name of 1 to {longest} bytes");
-            Error::unless((1..=longest).contains(&name.len()), "move", cause)?;
-            let unique = checked.iter().all(|(other, _)| *other != name);
-            Error::unless(unique, "move", format_args!("\"{name}\" is in the list twice"))?;
-            checked.push((name.into(), entry));
-        }
-        Ok(checked)
-    }
-}
-
-/// What the built-in moves remember. Whatever is added later must have a default.
+/// What the first release's moves remember. Its layout is fixed: what is added goes in `Later`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct BuiltIn {

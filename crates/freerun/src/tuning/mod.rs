@@ -22,6 +22,7 @@ pub use keys::{Key, KeyKind, Value};
 pub use presets::Preset;
 
 use crate::limits::MAX_ACCELERATION;
+use crate::moves::with_built_in_moves;
 use crate::{Error, Game, Vec3};
 use serde::{Deserialize, Serialize};
 
@@ -75,36 +76,48 @@ macro_rules! tuning {
     };
 }
 
-tuning! {
-    /// The capsule.
-    body: BodyTuning,
-    /// Walking.
-    walk: WalkTuning,
-    /// Jumping.
-    jump: JumpTuning,
-    /// Falling.
-    fall: FallTuning,
-    /// Steering in the air.
-    air: AirTuning,
-    /// The wingsuit.
-    wingsuit: WingsuitTuning,
-    /// Wall running.
-    wall_run: WallRunTuning,
-    /// The grappling hook.
-    grapple: GrappleTuning,
-    /// Sliding.
-    slide: SlideTuning,
-    /// The jump out of a slide.
-    slide_jump: SlideJumpTuning,
-    /// The dash.
-    blink: BlinkTuning,
-    /// The speed stim.
-    stim: StimTuning,
-    /// Climbing onto ledges.
-    mantle: MantleTuning,
-    /// The camera and the pose, which never affect movement.
-    view: ViewTuning,
+macro_rules! tables {
+    ($($module:ident::$move:ident $({ $tuning:ident, $memory:ident })?,)*) => {
+        $($(pub use crate::moves::$module::$tuning;)?)*
+
+        tuning! {
+            /// The capsule.
+            body: BodyTuning,
+            /// Walking.
+            walk: WalkTuning,
+            /// Jumping.
+            jump: JumpTuning,
+            /// Falling.
+            fall: FallTuning,
+            /// Steering in the air.
+            air: AirTuning,
+            /// The wingsuit.
+            wingsuit: WingsuitTuning,
+            /// Wall running.
+            wall_run: WallRunTuning,
+            /// The grappling hook.
+            grapple: GrappleTuning,
+            /// Sliding.
+            slide: SlideTuning,
+            /// The jump out of a slide.
+            slide_jump: SlideJumpTuning,
+            /// The dash.
+            blink: BlinkTuning,
+            /// The speed stim.
+            stim: StimTuning,
+            /// Climbing onto ledges.
+            mantle: MantleTuning,
+            $($(
+                #[doc = concat!("The `", stringify!($module), "` move.")]
+                $module: $tuning,
+            )?)*
+            /// The camera and the pose, which never affect movement.
+            view: ViewTuning,
+        }
+    };
 }
+
+with_built_in_moves!(tables);
 
 impl<G: Game> Tuning<G> {
     /// Every built-in key, table by table.

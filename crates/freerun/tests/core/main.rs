@@ -35,6 +35,7 @@ mod jumping;
 mod platforms;
 mod queries;
 mod refusals;
+mod released;
 mod sliding;
 mod swinging;
 mod tight_places;

@@ -212,6 +212,12 @@ impl<G: Game> Setup<G> {
 }
 
 impl<G: Game> Run<G> {
+    /// Adds a body under a name, in the world's own coordinates.
+    pub fn with(mut self, name: &str, body: Body) -> Self {
+        self.world.insert(name, body).unwrap();
+        self
+    }
+
     pub fn stick(&mut self, right: f64, forward: f64) -> &mut Self {
         self.input = self.input.with_move(right as f32, forward as f32);
         self

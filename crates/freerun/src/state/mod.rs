@@ -1,5 +1,10 @@
 //! Everything about a character that affects its future.
 
+mod later;
+mod stored;
+
+pub(crate) use later::Later;
+
 use crate::character::{Base, Influences};
 use crate::collision::Placement;
 use crate::limits::{MAX_ACCELERATION, MAX_COORDINATE, MAX_SPEED};
@@ -8,14 +13,14 @@ use crate::moves::{BuiltIn, air};
 use crate::{
     BodyKey, Capsule, DVec3, Error, Game, Ground, Input, Layers, Loadout, Name, Quat, Rules, Vec3,
 };
-use serde::{Deserialize, Serialize};
 
 /// One character at one tick, as plain data. Rolling back is an assignment.
 ///
 /// Spawn one with [`State::new`] and the `with_` methods. After that, change it with
 /// [effects](crate::Effect), so that the change can be predicted and replayed.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(bound = "")]
+///
+/// Save one with [`State::to_bytes`], or with serde in any format. Later releases read both.
+#[derive(Clone, Debug, PartialEq)]
 pub struct State<G: Game = ()> {
     pub(crate) tick: u64,
     pub(crate) key: BodyKey,
@@ -33,6 +38,7 @@ pub struct State<G: Game = ()> {
     pub(crate) teleports: u8,
     pub(crate) influences: Influences,
     pub(crate) moves: BuiltIn,
+    pub(crate) later: Later,
     /// The game's own state.
     pub game: G::State,
 }
@@ -59,6 +65,7 @@ impl<G: Game> State<G> {
             teleports: 0,
             influences: Influences::default(),
             moves: BuiltIn::default(),
+            later: Later::default(),
             game: G::State::default(),
         };
         state.with_gravity(tuning.gravity)
@@ -133,8 +140,7 @@ impl<G: Game> State<G> {
         own + self.base_velocity()
     }
 
-    /// The name of the mode: `walk`, `air`, `wingsuit`, `wall_run`, `grapple`, `slide`, `blink`,
-    /// `mantle`, or one of the game's own.
+    /// The name of the mode, such as `walk` or `air`: one of [`Rules::move_names`].
     pub fn mode(&self) -> Name {
         self.mode
     }
