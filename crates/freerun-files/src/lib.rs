@@ -25,37 +25,27 @@
 //! | Report on a run | [`Frame`], [`Summary`], [`Trace`], and `Plot` with the feature `plot` |
 //! | Validate files with a game's own keys | [`check`](fn@check) |
 
-mod check;
-mod course;
-mod document;
+mod analysis;
+mod built_in;
 mod error;
-mod level;
-mod measure;
-mod replay;
-mod report;
-mod scenario;
-mod schema;
-mod sink;
-mod source;
-mod stage;
-mod tuning;
-#[doc(hidden)]
-pub mod walkers;
+mod formats;
 
-pub use check::{FileKind, check};
-pub use course::Pilot;
+pub use analysis::measure::{Measurements, jump_arc};
+#[cfg(feature = "plot")]
+pub use analysis::report::{CurvePlot, Plot};
+pub use analysis::report::{Frame, Summary, Trace};
+#[doc(hidden)]
+pub use analysis::walkers;
+pub use built_in::course::Pilot;
 #[doc(hidden)]
 pub use error::plain;
 pub use error::{Error, Result};
-pub use level::{Checkpoint, Level, LevelOptions, Part, Place, Purpose, UpAxis};
-pub use measure::{Measurements, jump_arc};
-pub use replay::{Difference, Ending, Playback, Recorder, Replay};
-#[cfg(feature = "plot")]
-pub use report::{CurvePlot, Plot};
-pub use report::{Frame, Summary, Trace};
-pub use scenario::{Run, Scenario};
-pub use stage::Stage;
-pub use tuning::{JumpStyle, TuningFile, TuningWatcher};
+pub use formats::check::{FileKind, check};
+pub use formats::level::{Checkpoint, Level, LevelOptions, Part, Place, Purpose, UpAxis};
+pub use formats::replay::{Difference, Ending, Playback, Recorder, Replay};
+pub use formats::scenario::{Run, Scenario};
+pub use formats::stage::Stage;
+pub use formats::tuning::{JumpStyle, TuningFile, TuningWatcher};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/levels.md")]

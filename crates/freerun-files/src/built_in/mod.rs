@@ -1,0 +1,3 @@
+//! The levels that are made in code, and the pilots that run them.
+
+pub(crate) mod course;

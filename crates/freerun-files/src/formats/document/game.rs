@@ -1,0 +1,131 @@
+//! A game's own data in a file, of which all that is known is how it serialises.
+//!
+//! It passes through JSON values, which unlike TOML's can say that an optional key exists and is
+//! absent. The game `()` has no data, and skips whatever a file holds for another game.
+
+use freerun::{Curve, Data};
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+use toml::de::DeValue;
+
+use super::{Field, literal};
+use crate::Result;
+use crate::formats::tuning::read_curve;
+
+/// `base`, with what `field` names changed.
+pub(crate) fn read<T: Data>(base: &T, field: &Field) -> Result<T> {
+    let before = to_json(base);
+    if before.is_null() && size_of::<T>() == 0 {
+        return Ok(base.clone());
+    }
+    let data = T::deserialize(&merge(&before, field)?);
+    let data = data.map_err(|cause| {
+        culprit::<T>(&before, "", field).error(format_args!("is wrong: {cause}"))
+    })?;
+    refuse_unknown(&to_json(&data), field)?;
+    Ok(data)
+}
+
+/// Every key of `data` below `path`, with its value as TOML.
+pub(crate) fn entries<T: Data>(path: &str, data: &T) -> Vec<(Vec<String>, String)> {
+    fn collect(path: Vec<String>, value: &Value, entries: &mut Vec<(Vec<String>, String)>) {
+        match value.as_object().filter(|_| as_curve(value).is_none()) {
+            Some(table) => table.iter().for_each(|(key, value)| {
+                collect([&path[..], std::slice::from_ref(key)].concat(), value, entries);
+            }),
+            None => entries.push((path, to_toml(value))),
+        }
+    }
+    let mut entries = Vec::new();
+    if size_of::<T>() > 0 {
+        collect(vec![path.to_owned()], &to_json(data), &mut entries);
+    }
+    entries
+}
+
+/// All of `data` as one TOML value.
+pub(crate) fn inline<T: Data>(data: &T) -> String {
+    to_toml(&to_json(data))
+}
+
+/// Going by way of text keeps an `f32` as short as it was typed.
+pub(crate) fn to_json(data: &impl Serialize) -> Value {
+    serde_json::to_string(data).and_then(|text| serde_json::from_str(&text)).unwrap_or_default()
+}
+
+fn as_curve(value: &Value) -> Option<Curve> {
+    Curve::deserialize(value).ok().filter(|_| value.is_object())
+}
+
+fn to_toml(value: &Value) -> String {
+    if let Some(curve) = as_curve(value) {
+        return literal::curve(&curve);
+    }
+    match value {
+        Value::Null => literal::text(literal::NEVER),
+        Value::String(text) => literal::text(text),
+        Value::Array(items) => literal::list(items.iter().map(to_toml)),
+        Value::Object(table) => {
+            let entry =
+                |(key, value): (&String, _)| format!("{} = {}", literal::key(key), to_toml(value));
+            format!("{{ {} }}", table.iter().map(entry).collect::<Vec<_>>().join(", "))
+        }
+        Value::Bool(_) | Value::Number(_) => value.to_string(),
+    }
+}
+
+fn merge(base: &Value, field: &Field) -> Result<Value> {
+    if as_curve(base).is_some() && field.as_text().is_none() {
+        return read_curve(field).map(|curve| to_json(&curve));
+    }
+    Ok(match field.value() {
+        DeValue::String(text) if text == literal::NEVER && !base.is_string() => Value::Null,
+        DeValue::String(text) => Value::from(text.as_ref()),
+        DeValue::Boolean(flag) => Value::from(*flag),
+        DeValue::Array(_) => {
+            field.list("a list")?.map(|item| merge(&base[0], &item)).collect::<Result<_>>()?
+        }
+        DeValue::Table(_) => Value::Object(merge_table(base, field)?),
+        _ => match field.as_integer() {
+            Some(whole) => Value::from(whole),
+            None => Value::from(field.number::<f64>()?),
+        },
+    })
+}
+
+fn merge_table(base: &Value, field: &Field) -> Result<Map<String, Value>> {
+    let table = field.table()?;
+    let mut merged = base.as_object().cloned().unwrap_or_default();
+    // An enum is a table whose one key names its variant, so another key takes that one's place.
+    if let ([only], 1) = (table.fields(), merged.len()) {
+        merged.retain(|key, _| key == only.key());
+    }
+    for field in table.fields() {
+        merged.insert(field.key().to_owned(), merge(&base[field.key()], field)?);
+    }
+    Ok(merged)
+}
+
+/// The innermost field that is wrong by itself. `pointer` is where `field` is within `whole`.
+fn culprit<'a, T: Data>(whole: &Value, pointer: &str, field: &Field<'a>) -> Field<'a> {
+    let inner = field.table().ok().and_then(|table| {
+        table.fields().iter().find_map(|inner| {
+            let (pointer, mut changed) = (format!("{pointer}/{}", inner.key()), whole.clone());
+            let value = changed.pointer_mut(&pointer)?;
+            *value = merge(value, inner).ok()?;
+            T::deserialize(&changed).is_err().then(|| culprit::<T>(whole, &pointer, inner))
+        })
+    });
+    inner.unwrap_or_else(|| field.clone())
+}
+
+/// Serde skips keys that it does not know, so they are those that did not survive.
+fn refuse_unknown(kept: &Value, field: &Field) -> Result<()> {
+    let Some(known) = kept.as_object().filter(|_| field.is_table()) else {
+        return Ok(());
+    };
+    field.table()?.fields().iter().try_for_each(|inner| match known.get(inner.key()) {
+        Some(value) => refuse_unknown(value, inner),
+        None => Err(inner.unknown(&known.keys().map(String::as_str).collect::<Vec<_>>())),
+    })
+}

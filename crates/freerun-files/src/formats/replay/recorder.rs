@@ -1,0 +1,220 @@
+//! Writes a replay as it happens.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use freerun::{Appearance, Effect, Game, Input, Rules, State};
+
+use super::header::Header;
+use super::pose::{Sketch, jolts, stance};
+use super::record::{self, Step};
+use super::wire;
+use crate::formats::{sink, tuning};
+use crate::{Result, Stage};
+
+/// Poses a second, apart from those at a change of mode.
+pub(super) const POSE_RATE: u32 = 4;
+/// Seconds between whole hashes.
+const HASH_PERIOD: u64 = 5;
+
+/// Records any number of players, who may come and go.
+///
+/// On each tick, call [`step`](Self::step) for every player and then [`end_tick`](Self::end_tick).
+/// It writes once a second, so a crash loses at most that much. See [`Replay`](crate::Replay) for
+/// an example.
+#[derive(Debug)]
+pub struct Recorder<W: Write = File, G: Game = ()> {
+    writer: W,
+    path: PathBuf,
+    rules: Rules<G>,
+    players: BTreeMap<u64, Player<G>>,
+    /// Players who were stepped before they had joined, and who join where that step left them.
+    late: Vec<(u64, State<G>)>,
+    /// The records since the last checksum.
+    pending: Vec<u8>,
+    ticks: u64,
+}
+
+#[derive(Debug, Default)]
+struct Player<G: Game> {
+    step: Step,
+    sketch: Sketch,
+    /// As of the last tick that has ended.
+    seen: Appearance<G>,
+    hash: u64,
+    /// Ticks since the last pose.
+    unposed: u32,
+    /// The record of this tick's step, and what the step led to.
+    record: Vec<u8>,
+    outcome: Option<(Appearance<G>, u64)>,
+}
+
+impl<G: Game> Recorder<File, G> {
+    /// Starts a file, which names its level relative to itself. `level_hash` is
+    /// [`Level::hash`](crate::Level::hash).
+    pub fn create(
+        path: impl AsRef<Path>,
+        stage: &Stage,
+        level_hash: u64,
+        rules: &Rules<G>,
+    ) -> Result<Self> {
+        let path = path.as_ref();
+        let file = File::create(path).map_err(|cause| sink::unwritable(path, cause))?;
+        Self::start(file, path, &Header::bytes(stage, level_hash, rules, Some(path)), rules)
+    }
+}
+
+impl<W: Write, G: Game> Recorder<W, G> {
+    /// Starts a recording to any writer, which need not be buffered.
+    pub fn new(writer: W, stage: &Stage, level_hash: u64, rules: &Rules<G>) -> Result<Self> {
+        Self::start(
+            writer,
+            Path::new("replay"),
+            &Header::bytes(stage, level_hash, rules, None),
+            rules,
+        )
+    }
+
+    /// Adds a player before a tick. Call it again whenever the player's state is assigned.
+    pub fn join(&mut self, id: u64, state: &State<G>) {
+        let player = self.players.entry(id).or_default();
+        player.catch_up(id, &mut self.pending);
+        self.pending.push(record::JOIN);
+        wire::put_number(&mut self.pending, id);
+        wire::put_number(&mut self.pending, state.tick());
+        wire::put_blob(
+            &mut self.pending,
+            &wire::deflate(&serde_json::to_string(state).unwrap_or_default()),
+        );
+        (player.seen, player.hash) = (state.appearance(&self.rules), state.hash());
+        player.pose(id, &mut self.pending);
+    }
+
+    /// Notes the rules of the next tick, which must have the same tick rate. It writes nothing
+    /// unless the tuning has changed.
+    pub fn retune(&mut self, rules: &Rules<G>) {
+        if !std::ptr::eq(rules.tuning(), self.rules.tuning())
+            && rules.tuning() != self.rules.tuning()
+        {
+            self.pending.push(record::TUNING);
+            wire::put_blob(&mut self.pending, &wire::deflate(&tuning::whole_file(rules.tuning())));
+        }
+        self.rules = rules.clone();
+    }
+
+    /// Notes what a player's step of this tick was given, and the `state` that it led to.
+    ///
+    /// A player who has not [joined](Self::join), or has been stepped already, joins with that state.
+    pub fn step(&mut self, id: u64, input: &Input<G>, effects: &[Effect], state: &State<G>) {
+        let Some(player) = self.players.get_mut(&id).filter(|player| player.outcome.is_none())
+        else {
+            return self.late.push((id, state.clone()));
+        };
+        let hash = state.hash();
+        player.step.write(input, effects, &mut player.record);
+        player.record.push(hash as u8);
+        player.outcome = Some((state.appearance(&self.rules), hash));
+    }
+
+    /// Ends the tick. Whoever was not stepped in it has left.
+    pub fn end_tick(&mut self) -> Result<()> {
+        let out = &mut self.pending;
+        self.players.retain(|&id, player| player.before_tick(id, out));
+        self.players.values_mut().for_each(|player| out.append(&mut player.record));
+        let tick_rate = self.rules.tick_rate();
+        self.players
+            .iter_mut()
+            .for_each(|(&id, player)| player.after_tick(id, tick_rate / POSE_RATE, out));
+        for (id, state) in std::mem::take(&mut self.late) {
+            self.join(id, &state);
+        }
+        self.ticks += 1;
+        if self.ticks.is_multiple_of(tick_rate.into()) && !self.pending.is_empty() {
+            self.seal(record::CHECKSUM)?;
+        }
+        Ok(())
+    }
+
+    /// Marks the recording complete, and gives the writer back.
+    pub fn finish(mut self) -> Result<W> {
+        self.players.iter_mut().for_each(|(&id, player)| player.catch_up(id, &mut self.pending));
+        self.seal(record::END)?;
+        Ok(self.writer)
+    }
+
+    fn start(writer: W, path: &Path, header: &[u8], rules: &Rules<G>) -> Result<Self> {
+        let (path, rules, pending) = (path.to_owned(), rules.clone(), header.to_vec());
+        let mut recorder = Self {
+            writer,
+            path,
+            rules,
+            players: BTreeMap::new(),
+            late: Vec::new(),
+            pending,
+            ticks: 0,
+        };
+        recorder.flush()?;
+        Ok(recorder)
+    }
+
+    /// Writes what is pending, with a checksum, and now and then with everyone's hash.
+    fn seal(&mut self, tag: u8) -> Result<()> {
+        let period = HASH_PERIOD * u64::from(self.rules.tick_rate());
+        let is_due = tag == record::END || self.ticks.is_multiple_of(period);
+        for (&id, player) in self.players.iter().filter(|_| is_due) {
+            self.pending.push(record::HASH);
+            wire::put_number(&mut self.pending, id);
+            self.pending.extend(player.hash.to_le_bytes());
+        }
+        self.pending.push(tag);
+        self.pending.extend(record::checksum(&self.pending));
+        self.flush()
+    }
+
+    fn flush(&mut self) -> Result<()> {
+        let written = self.writer.write_all(&self.pending).and_then(|()| self.writer.flush());
+        self.pending.clear();
+        written.map_err(|cause| sink::unwritable(&self.path, cause))
+    }
+}
+
+impl<G: Game> Player<G> {
+    /// Writes what must precede the tick's steps. Returns whether the player stays.
+    fn before_tick(&mut self, id: u64, out: &mut Vec<u8>) -> bool {
+        // The track must reach the point at which it breaks off.
+        if self.outcome.as_ref().is_none_or(|(seen, _)| jolts(&self.seen, seen)) {
+            self.catch_up(id, out);
+        }
+        if self.outcome.is_none() {
+            out.push(record::LEAVE);
+            wire::put_number(out, id);
+        }
+        self.outcome.is_some()
+    }
+
+    fn after_tick(&mut self, id: u64, period: u32, out: &mut Vec<u8>) {
+        let (seen, hash) = self.outcome.take().unwrap_or_default();
+        let changed = stance(&seen) != stance(&self.seen) || jolts(&self.seen, &seen);
+        (self.seen, self.hash) = (seen, hash);
+        self.unposed += 1;
+        if self.unposed >= period || changed {
+            self.pose(id, out);
+        }
+    }
+
+    /// Writes the latest pose, unless it has been written.
+    fn catch_up(&mut self, id: u64, out: &mut Vec<u8>) {
+        if self.unposed > 0 {
+            self.pose(id, out);
+        }
+    }
+
+    fn pose(&mut self, id: u64, out: &mut Vec<u8>) {
+        out.push(record::POSE);
+        wire::put_number(out, id);
+        self.sketch.write(&self.seen, out);
+        self.unposed = 0;
+    }
+}

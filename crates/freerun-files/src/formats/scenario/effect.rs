@@ -1,0 +1,113 @@
+//! An `[[effect]]` table.
+
+use freerun::{Effect, Layers, Name, Vec3};
+
+use super::{keys, read, write};
+use crate::Result;
+use crate::formats::document::{Field, Table, literal};
+
+pub(super) fn read(table: &Table) -> Result<Effect> {
+    let actions = keys::names(&[keys::ACTIONS]);
+    let Some(action) = table.fields().iter().find(|field| actions.contains(&field.key())) else {
+        return Err(table.whole().error(format_args!("needs one of `{}`", actions.join("`, `"))));
+    };
+    let (effect, options) = build(action, table)?;
+    let belongs = |field: &&Field| {
+        [action.key(), "at"].contains(&field.key()) || options.contains(&field.key())
+    };
+    if let Some(stranger) = table.fields().iter().find(|field| !belongs(field)) {
+        return Err(stranger
+            .error(format_args!("does not go with `{}`; start another [[effect]]", action.key())));
+    }
+    effect
+        .validate()
+        .map_err(|error| table.get(error.subject()).unwrap_or(action).error(error.cause()))?;
+    Ok(effect)
+}
+
+/// The effect, and the other keys that its action takes.
+fn build(action: &Field, table: &Table) -> Result<(Effect, &'static [&'static str])> {
+    let plain = |effect| Ok((effect, &[][..]));
+    match action.key() {
+        "impulse" => {
+            let stagger = table.read("stagger", Field::number)?.unwrap_or(0.0);
+            Ok((Effect::knockback(action.vector()?, stagger), &["stagger"]))
+        }
+        "teleport" => Ok(match table.read("facing", Field::vector)? {
+            Some(facing) => (Effect::teleport_facing(action.position()?, facing), &["facing"]),
+            None => (Effect::teleport(action.position()?), &[]),
+        }),
+        "velocity" => plain(Effect::set_velocity(action.vector()?)),
+        "gravity" => plain(Effect::gravity(action.vector()?)),
+        "freeze" => plain(Effect::freeze(action.number()?)),
+        "cancel" => plain(Effect::cancel(name(action)?)),
+        "loadout" => plain(Effect::loadout(read::loadout(action)?)),
+        "layers" => plain(layers(action)?),
+        _ => Ok((timed(action, table)?, &["name", "duration"])),
+    }
+}
+
+fn timed(action: &Field, table: &Table) -> Result<Effect> {
+    let name = table.read("name", name)?.unwrap_or(action.key());
+    let duration = table.need("duration")?.number()?;
+    Ok(match action.key() {
+        "force" => Effect::force(name, action.vector()?, duration),
+        "speed" => Effect::speed(name, action.number()?, duration),
+        "added_motion" => Effect::added_motion(name, action.vector()?, duration),
+        _ => Effect::overriding_motion(name, action.vector()?, duration),
+    })
+}
+
+fn name<'a>(field: &Field<'a>) -> Result<&'a str> {
+    let fitting = Some(field.text()?).filter(|name| name.len() <= Name::MAX_LEN);
+    fitting.ok_or_else(|| field.expected(format_args!("at most {} bytes long", Name::MAX_LEN)))
+}
+
+fn layers(field: &Field) -> Result<Effect> {
+    const FORM: &str = "[member of, collides with]";
+    let mask = |mask: Field| mask.whole(0..=u32::MAX.into()).map(|bits| Layers(bits as u32));
+    match field.list(FORM)?.map(mask).collect::<Result<Vec<_>>>()?[..] {
+        [member_of, collides_with] => Ok(Effect::layers(member_of, collides_with)),
+        _ => Err(field.expected(FORM)),
+    }
+}
+
+/// The keys of an effect. One that this crate does not know has none, and so does not load.
+pub(super) fn toml(effect: &Effect) -> String {
+    let vector = |key, vector: Vec3| literal::line(key, literal::numbers(vector.to_array()));
+    let number = |key, number: f32| literal::line(key, literal::number(number));
+    let text = |key, name: Name| literal::line(key, literal::text(name.as_str()));
+    let timed = |action: String, name, duration| {
+        action + &text("name", name) + &number("duration", duration)
+    };
+    match *effect {
+        Effect::Impulse { velocity, stagger: 0.0, .. } => vector("impulse", velocity),
+        Effect::Impulse { velocity, stagger, .. } => {
+            vector("impulse", velocity) + &number("stagger", stagger)
+        }
+        Effect::SetVelocity { velocity, .. } => vector("velocity", velocity),
+        Effect::Gravity { gravity, .. } => vector("gravity", gravity),
+        Effect::Teleport { position, facing, .. } => {
+            let facing = facing.map(|facing| vector("facing", facing)).unwrap_or_default();
+            literal::line("teleport", literal::numbers(position.to_array())) + &facing
+        }
+        Effect::Freeze { duration, .. } => number("freeze", duration),
+        Effect::Force { name, acceleration, duration, .. } => {
+            timed(vector("force", acceleration), name, duration)
+        }
+        Effect::Speed { name, factor, duration, .. } => {
+            timed(number("speed", factor), name, duration)
+        }
+        Effect::RootMotion { name, velocity, duration, overriding, .. } => timed(
+            vector(if overriding { "overriding_motion" } else { "added_motion" }, velocity),
+            name,
+            duration,
+        ),
+        Effect::Cancel { name, .. } => text("cancel", name),
+        Effect::Loadout { loadout, .. } => literal::line("loadout", write::loadout(loadout)),
+        Effect::Layers { member_of, collides_with, .. } => {
+            literal::line("layers", literal::numbers([member_of.0, collides_with.0]))
+        }
+        _ => String::new(),
+    }
+}
