@@ -111,7 +111,7 @@ mod tests {
     use super::*;
     use crate::{Playback, Replay};
 
-    const SAMPLE: &[u8] = include_bytes!("../../tests/samples/replay-1.replay");
+    const SAMPLE: &[u8] = include_bytes!("../../../tests/samples/replay-1.replay");
 
     #[test]
     fn another_revision_plays_from_its_poses_and_says_so() {
