@@ -1,6 +1,6 @@
 //! Tuning that has been checked and made ready for stepping.
 
-use crate::collision::Build;
+use crate::collision::Dimensions;
 use crate::limits::TICK_RATES;
 use crate::moves::Named;
 use crate::{Error, Game, Moment, Moves, Name, SIMULATION_REVISION, Tuning};
@@ -18,7 +18,7 @@ pub struct Rules<G: Game = ()> {
     dt: f32,
     fingerprint: u64,
     names: Arc<[Name]>,
-    pub(crate) build: Build,
+    pub(crate) dimensions: Dimensions,
     pub(crate) enabled: Arc<[Named<G>]>,
 }
 
@@ -38,7 +38,7 @@ impl<G: Game> Rules<G> {
             dt: 1.0 / tick_rate as f32,
             fingerprint: crate::hash::hash_of(&(SIMULATION_REVISION, &checked.signature)),
             names: names.into(),
-            build: Build::new(&tuning.body),
+            dimensions: Dimensions::new(&tuning.body),
             enabled: moves.into(),
             tuning: Arc::new(tuning),
         })

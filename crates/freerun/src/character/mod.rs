@@ -237,6 +237,10 @@ impl<'a, G: Game> Character<'a, G> {
 
     #[inline]
     pub(crate) fn solver(&mut self) -> Solver<'_, 'a> {
-        Solver { space: &mut self.space, body: &mut self.state.placement, build: &self.rules.build }
+        Solver {
+            space: &mut self.space,
+            body: &mut self.state.placement,
+            dimensions: &self.rules.dimensions,
+        }
     }
 }

@@ -24,7 +24,7 @@ impl<G: Game> Character<'_, G> {
         travelled
     }
 
-    /// Moves by the level part of `displacement` along the ground: over slopes and steps, and off edges.
+    /// Moves by the horizontal part of `displacement` along the ground: over slopes and steps, and off edges.
     ///
     /// What walls block is taken out of the velocity, which ends up along the ground.
     #[inline]
@@ -57,7 +57,7 @@ impl<G: Game> Character<'_, G> {
     /// Crouches or stands, keeping the feet where they are. It stands only where there is room.
     #[inline]
     pub fn crouch(&mut self, low: bool) {
-        let (crouched, standing) = (self.rules.build.crouch_height, self.tuning().body.height);
+        let (crouched, standing) = (self.rules.dimensions.crouch_height, self.tuning().body.height);
         let wanted = if low { crouched } else { standing };
         if self.state.height() != wanted
             && !self.solver().resize(wanted)
@@ -72,12 +72,14 @@ impl<G: Game> Character<'_, G> {
         self.tick.landing
     }
 
-    /// The vector along the ground whose level part is that of `vector`.
+    /// The vector along the ground whose horizontal part is that of `vector`.
     #[inline]
     pub fn along_ground(&self, vector: Vec3) -> Vec3 {
-        let (up, level) = (self.up(), self.level(vector));
+        let (up, horizontal) = (self.up(), self.level(vector));
         let normal = self.state.ground().map_or(up, |ground| ground.normal);
-        level - up * (level.dot(normal) / max(normal.dot(up), self.rules.build.min_floor_up))
+        horizontal
+            - up * (horizontal.dot(normal)
+                / max(normal.dot(up), self.rules.dimensions.min_floor_up))
     }
 
     /// Moves without regard to the velocity, which stays as it is.
@@ -85,8 +87,8 @@ impl<G: Game> Character<'_, G> {
         let (displacement, mut velocity) = (self.bounded(displacement), displacement / self.dt());
         let rising = displacement.dot(self.up()) > 1e-3 * displacement.length();
         if self.is_grounded() && !rising {
-            let (level, gravity) = (self.level(displacement), self.state.gravity);
-            self.solver().stride(level, &mut velocity, gravity);
+            let (horizontal, gravity) = (self.level(displacement), self.state.gravity);
+            self.solver().stride(horizontal, &mut velocity, gravity);
         } else {
             self.solver().travel(displacement, &mut velocity, Response::Climbing);
         }

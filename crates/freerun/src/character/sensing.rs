@@ -1,7 +1,7 @@
 //! The ways a move can ask about the world.
 
 use super::Character;
-use crate::collision::{Band, Rod};
+use crate::collision::{Band, LocalCapsule};
 use crate::geometry::{Primitive, Receiver, Source};
 use crate::math::scalar::parts;
 use crate::{Contact, DVec3, Game, PrimitiveId, RayHit, Region, Sink, Vec3};
@@ -49,21 +49,26 @@ fn bounded(reach: f32) -> f32 {
 impl<G: Game> Character<'_, G> {
     /// Whether ground with this normal can be stood on.
     pub fn is_walkable(&self, normal: Vec3) -> bool {
-        normal.dot(self.up()) >= self.rules.build.min_floor_up
+        normal.dot(self.up()) >= self.rules.dimensions.min_floor_up
     }
 
     /// What is within `reach` of the capsule, in order of id.
     pub fn nearby(&mut self, reach: f32) -> &[Contact] {
         let height = self.state.height();
-        let rod = self.solver().rod(Vec3::ZERO, height);
-        self.space.touches(&rod, bounded(reach));
+        let capsule = self.solver().capsule(Vec3::ZERO, height);
+        self.space.touches(&capsule, bounded(reach));
         self.space.contacts_nearby(self.state.velocity)
     }
 
     /// What is within `reach` of a point, in order of id.
     pub fn near_point(&mut self, point: DVec3, reach: f32) -> &[Contact] {
-        let rod = Rod { start: self.space.local(point), up: self.up(), length: 0.0, radius: 0.0 };
-        self.space.touches(&rod, bounded(reach));
+        let capsule = LocalCapsule {
+            start: self.space.local(point),
+            up: self.up(),
+            length: 0.0,
+            radius: 0.0,
+        };
+        self.space.touches(&capsule, bounded(reach));
         self.space.contacts_nearby(self.state.velocity)
     }
 
@@ -83,7 +88,7 @@ impl<G: Game> Character<'_, G> {
 
     /// Whether a capsule of this height is free all the way between two offsets of the feet.
     pub fn is_clear(&mut self, from: Vec3, to: Vec3, height: f32) -> bool {
-        let count = parts(from.distance(to), self.rules.build.stride);
+        let count = parts(from.distance(to), self.rules.dimensions.longest_substep);
         from.distance(to) <= MAX_REACH
             && (0..=count).rev().all(|done| {
                 self.solver().fits(from.lerp(to, done as f32 / count as f32), bounded(height))

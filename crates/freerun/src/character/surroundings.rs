@@ -115,7 +115,7 @@ impl<G: Game> Character<'_, G> {
             self.aim();
         }
         if lifted && !self.is_grounded() && self.state.base.is_none() {
-            let (incoming, reach) = (self.state.velocity, self.rules.build.stride);
+            let (incoming, reach) = (self.state.velocity, self.rules.dimensions.longest_substep);
             self.solver().find_ground(reach, incoming);
             self.touch_down(incoming, false);
         }

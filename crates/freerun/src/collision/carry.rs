@@ -4,7 +4,7 @@
 //! character giving way. The moves then act in a world that stands still at the new poses.
 
 use super::set::Extent;
-use super::{Cache, Fit, Response, SLOP, Solver, Space};
+use super::{Cache, Fit, REACH_SHARE, Response, SLOP, Solver, Space};
 use crate::geometry::{Primitive, Receiver, Source};
 use crate::math::scalar::{max, min, parts};
 use crate::{BodyKey, Capsule, DVec3, Pose, Quat, Sink, Vec3};
@@ -160,7 +160,7 @@ impl Solver<'_, '_> {
     fn surroundings(&self, margin: f32) -> Extent {
         let feet = self.feet();
         Extent::spanning(feet, feet + self.body.up * self.body.height)
-            .grown(Vec3::splat(self.build.radius + margin))
+            .grown(Vec3::splat(self.dimensions.radius + margin))
     }
 
     /// Gathers what moves near the character. The box follows from the state alone, since substeps are counted from it.
@@ -189,7 +189,7 @@ impl Solver<'_, '_> {
             source.displacement_at(feet).length() + source.turn().chord() * (height + SURROUNDINGS)
         };
         let farthest = self.space.cache.movers.sources.iter().map(reach).fold(0.0, max);
-        let count = parts(farthest, self.build.stride).min(MAX_SUBSTEPS);
+        let count = parts(farthest, self.dimensions.longest_substep).min(MAX_SUBSTEPS);
         let seat = base.map(|base| (base, base.start.to_local(feet)));
         let mut carried = Carried::default();
         let (mut seat_was, was_crushed) = (feet, self.body.fit == Fit::Crushed);
@@ -213,7 +213,8 @@ impl Solver<'_, '_> {
 
     /// One substep of being carried and pushed. Static geometry always wins.
     fn give_way(&mut self, wanted: Vec3, carried: &mut Carried) {
-        let longest = 0.95 * self.build.radius + max(wanted.length() - self.build.stride, 0.0);
+        let longest = REACH_SHARE * self.dimensions.radius
+            + max(wanted.length() - self.dimensions.longest_substep, 0.0);
         for response in [Some(Response::Glancing), None] {
             if let Some((offset, _)) =
                 self.resolve(wanted, response).filter(|(offset, _)| offset.length() < longest)
@@ -235,10 +236,11 @@ impl Solver<'_, '_> {
     /// Makes other characters solid for the rest of the step.
     pub fn be_blocked(&mut self, me: Capsule) {
         self.space.cache.movers.blocked = Some(me);
-        self.space.gather_moving(self.surroundings(0.3 * SURROUNDINGS + self.build.step_height));
+        self.space
+            .gather_moving(self.surroundings(0.3 * SURROUNDINGS + self.dimensions.step_height));
     }
 
-    /// The level direction away from overlapping characters, at length 1 for one that fully overlaps.
+    /// The horizontal direction away from overlapping characters, at length 1 for one that fully overlaps.
     pub fn crowding(&mut self, me: &Capsule) -> Vec3 {
         self.space.gather_characters(me.key, self.surroundings(0.0));
         let (up, others) = (self.body.up, &mut self.space.cache.movers.characters);
@@ -251,7 +253,7 @@ impl Solver<'_, '_> {
                 return sum;
             }
             let away = Some(offset.reject(up))
-                .filter(|level| level.length() > SLOP)
+                .filter(|horizontal| horizontal.length() > SLOP)
                 .unwrap_or_else(|| {
                     // Two in one place part in opposite directions, which follow from their keys.
                     let degrees = (me.key.0 ^ other.key.0).wrapping_mul(137) % 360

@@ -1,6 +1,6 @@
 //! Making room for the capsule: after a spawn, inside new geometry, and when it grows or turns.
 
-use super::{Fit, SLOP, Solver};
+use super::{Fit, REACH_SHARE, SLOP, Solver};
 use crate::math::scalar::{lerp, max, min, parts};
 use crate::{BodyKey, Ray, Vec3, WayOut};
 
@@ -32,7 +32,7 @@ impl Solver<'_, '_> {
         let inside = solid.map(|solid| solid.body);
         let standing = self.body.height;
         // A low place is better met by crouching than by being thrown out of it.
-        for height in [standing, min(standing, self.build.crouch_height)] {
+        for height in [standing, min(standing, self.dimensions.crouch_height)] {
             self.body.height = height;
             if self.escape_to(direct, inside) {
                 return true;
@@ -54,8 +54,9 @@ impl Solver<'_, '_> {
     /// The offset that puts the whole capsule beyond the surface that a way out leads to.
     pub(super) fn just_past(&self, way: WayOut) -> Vec3 {
         let outward = way.offset.try_normalize().unwrap_or(self.body.up);
-        let half_axis = max(self.body.height * 0.5 - self.build.radius, 0.0);
-        way.offset + outward * (self.build.radius + half_axis * outward.dot(self.body.up).abs())
+        let half_axis = max(self.body.height * 0.5 - self.dimensions.radius, 0.0);
+        way.offset
+            + outward * (self.dimensions.radius + half_axis * outward.dot(self.body.up).abs())
     }
 
     /// Tries places in rings of growing size, for when the planes contradict each other.
@@ -68,7 +69,7 @@ impl Solver<'_, '_> {
         let side = up.cross(out);
         let directions =
             [out, -out, up, side, -side, out + side, out - side, side - out, -out - side, -up];
-        let mut distance = self.build.radius * 0.25;
+        let mut distance = self.dimensions.radius * 0.25;
         while distance < 2.0 * self.body.height {
             if directions
                 .into_iter()
@@ -84,7 +85,7 @@ impl Solver<'_, '_> {
     /// Moves to the free place nearest an offset, unless that means passing through something else.
     pub(super) fn escape_to(&mut self, near: Vec3, inside: Option<BodyKey>) -> bool {
         let Some((offset, _)) = self.resolve(near, None) else { return false };
-        let (radius, length) = (self.build.radius, offset.length());
+        let (radius, length) = (self.dimensions.radius, offset.length());
         if offset.distance(near) > self.body.height * 0.5 + radius
             || (length > SLOP || inside.is_some()) && self.solid_at(offset).is_some()
         {
@@ -114,7 +115,7 @@ impl Solver<'_, '_> {
 
     /// Turns the capsule to a new up: about its lower sphere on the ground, and its middle in the air.
     pub fn reorient(&mut self, up: Vec3) {
-        let (radius, full) = (self.build.radius, self.body.height);
+        let (radius, full) = (self.dimensions.radius, self.body.height);
         let share_below = if self.body.ground.is_some() { 0.0 } else { 0.5 };
         let pivot = radius + (full - 2.0 * radius) * share_below;
         let turned = (self.body.up - up) * pivot;
@@ -129,7 +130,7 @@ impl Solver<'_, '_> {
         // The sphere at the pivot is free whichever way is up. It grows back in substeps, giving way as it goes.
         self.shift(sphere);
         self.body.height = min(2.0 * radius, full);
-        let count = parts(full - 2.0 * radius, self.build.stride);
+        let count = parts(full - 2.0 * radius, self.dimensions.longest_substep);
         for done in 1..=count {
             let shorter = self.body.height;
             self.body.height = if done == count {
@@ -139,7 +140,7 @@ impl Solver<'_, '_> {
             };
             let sink = up * ((shorter - self.body.height) * share_below);
             match self.resolve(sink, None) {
-                Some((offset, _)) if offset.length() < 0.95 * radius => self.shift(offset),
+                Some((offset, _)) if offset.length() < REACH_SHARE * radius => self.shift(offset),
                 _ => {
                     self.body.height = shorter;
                     break;
@@ -148,7 +149,7 @@ impl Solver<'_, '_> {
         }
         // Giving way may have taken it off what it stood on.
         if self.body.ground.take().is_some() {
-            self.find_ground(self.build.stride, Vec3::ZERO);
+            self.find_ground(self.dimensions.longest_substep, Vec3::ZERO);
         }
     }
 }

@@ -9,7 +9,7 @@
 //! plane, moves to the nearest point that all its planes allow (`planes`), and tries again. A
 //! position is accepted only once a query has found it free. In the air that is the whole method
 //! (`travel`). On the ground, height comes from the resting kernel and walls are solved in the
-//! level plane (`stride`).
+//! horizontal plane (`stride`).
 
 mod carry;
 mod dislodge;
@@ -19,7 +19,7 @@ mod planes;
 mod queries;
 mod set;
 mod space;
-mod steps;
+mod stairs;
 mod stride;
 mod travel;
 
@@ -27,7 +27,7 @@ mod travel;
 mod tests;
 
 pub(crate) use carry::Carried;
-pub(crate) use queries::{Band, Rod};
+pub(crate) use queries::{Band, LocalCapsule};
 pub(crate) use space::{Cache, Space};
 pub use travel::{Response, Travelled};
 
@@ -38,6 +38,18 @@ use serde::{Deserialize, Serialize};
 
 /// Overlaps smaller than this are rounding, and are left alone. There is no skin: rest is at gap 0.
 pub(crate) const SLOP: f32 = 1e-4;
+/// The overlap that a second wall of a corner is allowed.
+const CORNER_SLOP: f32 = 0.15 * SLOP;
+/// The longest substep, as a share of the radius. Under a half, the axis cannot cross anything unseen.
+const SUBSTEP_SHARE: f32 = 0.45;
+/// The farthest that one substep may end from its start, pushes included, as a share of the radius.
+const REACH_SHARE: f32 = 0.95;
+/// Degrees added to `max_slope`, so that a slope modelled at the limit is walkable however it was rounded.
+const SLOPE_ALLOWANCE: f32 = 0.05;
+/// The most that one substep follows the ground up or down, for each metre along it.
+const STEEPEST_GRADE: f32 = 4.0;
+/// A capsule stands firmly on an edge within this share of the distance at which it would slide off.
+const FIRM_SHARE: f32 = 0.9;
 
 /// Where the capsule meets, or nearly meets, a primitive.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -105,44 +117,42 @@ impl Placement {
 
 /// The body's tuning in the form that the solver uses.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Build {
+pub(crate) struct Dimensions {
     pub radius: f32,
     pub height: f32,
     pub crouch_height: f32,
     pub step_height: f32,
-    /// The longest substep.
-    pub stride: f32,
+    pub longest_substep: f32,
     /// The least up component of a walkable normal.
     pub min_floor_up: f32,
-    /// The most that walkable ground rises in a level metre.
+    /// The most that walkable ground rises in a horizontal metre.
     pub max_grade: f32,
     /// How near an edge the axis must be for the capsule to stand firmly on it.
     pub inset: f32,
 }
 
-impl Build {
+impl Dimensions {
     pub fn new(body: &BodyTuning) -> Self {
-        // A slope modelled at exactly the limit is walkable, however its vertices were rounded.
-        let (sin, cos) = scalar::sin_cos(body.max_slope + 0.05);
+        let (sin, cos) = scalar::sin_cos(body.max_slope + SLOPE_ALLOWANCE);
         Self {
             radius: body.radius,
             height: body.height,
             crouch_height: body.crouched(),
             step_height: body.step_height,
-            stride: 0.45 * body.radius,
+            longest_substep: SUBSTEP_SHARE * body.radius,
             min_floor_up: cos,
-            max_grade: min(sin / cos, 4.0),
-            inset: 0.9 * body.radius * sin,
+            max_grade: min(sin / cos, STEEPEST_GRADE),
+            inset: FIRM_SHARE * body.radius * sin,
         }
     }
 
     /// How many substeps a displacement takes, and one of them.
     #[inline]
     fn substeps(&self, displacement: Vec3) -> (u32, Vec3) {
-        if displacement.length_squared() <= self.stride * self.stride {
+        if displacement.length_squared() <= self.longest_substep * self.longest_substep {
             return (1, displacement);
         }
-        let count = scalar::parts(displacement.length(), self.stride);
+        let count = scalar::parts(displacement.length(), self.longest_substep);
         (count, displacement / count as f32)
     }
 }
@@ -166,7 +176,7 @@ pub(crate) struct Touch {
 pub(crate) struct Solver<'a, 'b> {
     pub space: &'a mut Space<'b>,
     pub body: &'a mut Placement,
-    pub build: &'a Build,
+    pub dimensions: &'a Dimensions,
 }
 
 impl Solver<'_, '_> {
@@ -178,14 +188,14 @@ impl Solver<'_, '_> {
 
     #[inline]
     pub fn is_walkable(&self, normal: Vec3) -> bool {
-        normal.dot(self.body.up) >= self.build.min_floor_up
+        normal.dot(self.body.up) >= self.dimensions.min_floor_up
     }
 
     /// The capsule at this height, with its feet at an offset.
     #[inline]
-    pub fn rod(&self, offset: Vec3, height: f32) -> Rod {
-        let (up, radius) = (self.body.up, self.build.radius);
-        Rod {
+    pub fn capsule(&self, offset: Vec3, height: f32) -> LocalCapsule {
+        let (up, radius) = (self.body.up, self.dimensions.radius);
+        LocalCapsule {
             start: self.feet() + offset + up * radius,
             up,
             length: max(height - 2.0 * radius, 0.0),
@@ -196,7 +206,7 @@ impl Solver<'_, '_> {
     /// The deepest primitive nearer than `margin` to the capsule, with its feet at an offset.
     #[inline(always)]
     fn deepest(&mut self, offset: Vec3, margin: f32) -> Option<Touch> {
-        self.space.deepest(&self.rod(offset, self.body.height), margin).copied()
+        self.space.deepest(&self.capsule(offset, self.body.height), margin).copied()
     }
 
     /// What must be got out of, with the feet at an offset.
@@ -205,19 +215,19 @@ impl Solver<'_, '_> {
         // In a shallow corner, a second wall that is let in by the whole slop makes the character
         // shiver along the first. With more walls than that, it is more important to finish.
         let strict = (1..=3).contains(&self.space.cache.obstacles.len());
-        let touch = self.deepest(offset, if strict { -0.15 * SLOP } else { -SLOP });
+        let touch = self.deepest(offset, if strict { -CORNER_SLOP } else { -SLOP });
         touch.filter(|touch| touch.amount < -SLOP || !self.is_walkable(touch.normal))
     }
 
     /// Whether a capsule of this height is free with its feet at an offset.
     pub fn fits(&mut self, offset: Vec3, height: f32) -> bool {
-        self.space.deepest(&self.rod(offset, height), -2.0 * SLOP).is_none()
+        self.space.deepest(&self.capsule(offset, height), -2.0 * SLOP).is_none()
     }
 
     /// The highest places to rest within a band of heights, for feet at an offset.
     #[inline]
     pub fn footing(&mut self, offset: Vec3, band: Band) -> queries::Footing {
-        self.space.footing(self.feet() + offset, self.body.up, self.build, band)
+        self.space.footing(self.feet() + offset, self.body.up, self.dimensions, band)
     }
 
     #[inline]

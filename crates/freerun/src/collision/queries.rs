@@ -6,17 +6,19 @@
 use super::kernel::{Probe, UPRIGHT};
 use super::lanes::{self, F4};
 use super::set::Extent;
-use super::{Build, Cache, SLOP, Space, Touch};
+use super::{Cache, Dimensions, SLOP, Space, Touch};
 use crate::Vec3;
 use crate::math::scalar::{max, min};
 use std::cmp::Reverse;
 
 /// How much better than a face an edge must be, to count instead of it.
 const FACE_BIAS: f32 = 0.2 * SLOP;
+/// How far from the axis a walkable face can be touched, over `inset`: a little above 1 / `FIRM_SHARE`.
+const FLOOR_REACH: f32 = 1.12;
 
 /// A capsule whose axis runs `length` from `start` along `up`.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Rod {
+pub(crate) struct LocalCapsule {
     pub start: Vec3,
     pub up: Vec3,
     pub length: f32,
@@ -74,28 +76,32 @@ fn highest<'a>(rests: impl Iterator<Item = &'a Touch>) -> Option<&'a Touch> {
 
 impl Space<'_> {
     /// The primitives nearer than `margin` to a capsule, in no set order.
-    pub fn touches(&mut self, rod: &Rod, margin: f32) -> &[Touch] {
-        self.find_touches(rod, margin, false);
+    pub fn touches(&mut self, capsule: &LocalCapsule, margin: f32) -> &[Touch] {
+        self.find_touches(capsule, margin, false);
         &self.cache.touches
     }
 
     /// The deepest of those.
     #[inline]
-    pub fn deepest(&mut self, rod: &Rod, margin: f32) -> Option<&Touch> {
-        self.find_touches(rod, margin, true);
+    pub fn deepest(&mut self, capsule: &LocalCapsule, margin: f32) -> Option<&Touch> {
+        self.find_touches(capsule, margin, true);
         deepest(self.cache.touches.iter())
     }
 
     /// The deepest of those, leaving out the primitives of the latest rests.
-    pub(super) fn deepest_above_rests(&mut self, rod: &Rod, margin: f32) -> Option<&Touch> {
-        self.find_touches(rod, margin, false);
+    pub(super) fn deepest_above_rests(
+        &mut self,
+        capsule: &LocalCapsule,
+        margin: f32,
+    ) -> Option<&Touch> {
+        self.find_touches(capsule, margin, false);
         let Cache { touches, rests, .. } = &*self.cache;
         deepest(touches.iter().filter(|touch| rests.iter().all(|rest| rest.id != touch.id)))
     }
 
     fn find_touches(
         &mut self,
-        &Rod { start, up, length, radius }: &Rod,
+        &LocalCapsule { start, up, length, radius }: &LocalCapsule,
         margin: f32,
         only_deepest: bool,
     ) {
@@ -146,22 +152,30 @@ impl Space<'_> {
         &mut self,
         feet: Vec3,
         up: Vec3,
-        build: &Build,
+        dimensions: &Dimensions,
         band: &Band,
     ) -> Option<usize> {
-        self.rest_on_faces(feet, up, build, band, true);
+        self.rest_on_faces(feet, up, dimensions, band, true);
         let rests = &self.cache.rests;
         (0..rests.len())
             .reduce(|best, at| if is_higher(&rests[at], &rests[best]) { at } else { best })
     }
 
     /// Where a capsule with its feet above or below `feet` would rest.
-    pub fn footing(&mut self, feet: Vec3, up: Vec3, build: &Build, band: Band) -> Footing {
-        self.rest_on_faces(feet, up, build, &band, false);
-        let (radius, probe) =
-            (build.radius, Probe::new(feet + up * build.radius, up, 0.0, build.radius));
+    pub fn footing(
+        &mut self,
+        feet: Vec3,
+        up: Vec3,
+        dimensions: &Dimensions,
+        band: Band,
+    ) -> Footing {
+        self.rest_on_faces(feet, up, dimensions, &band, false);
+        let (radius, probe) = (
+            dimensions.radius,
+            Probe::new(feet + up * dimensions.radius, up, 0.0, dimensions.radius),
+        );
         let is_floor =
-            |rest: &Touch| min(rest.normal.dot(up), rest.face.dot(up)) >= build.min_floor_up;
+            |rest: &Touch| min(rest.normal.dot(up), rest.face.dot(up)) >= dimensions.min_floor_up;
         let Cache { fixed, moving, rests, edges, .. } = &mut *self.cache;
         let floors = rests.iter().filter(|rest| is_floor(rest));
         let lowest = floors.fold(min(band.low - radius, -band.slope), |most, face| {
@@ -212,19 +226,19 @@ impl Space<'_> {
         &mut self,
         feet: Vec3,
         up: Vec3,
-        build: &Build,
+        dimensions: &Dimensions,
         band: &Band,
         only_floors: bool,
     ) {
-        let radius = build.radius;
+        let radius = dimensions.radius;
         let low = min(band.low, -band.slope);
-        let high = max(band.high, band.slope + radius * (1.0 - build.min_floor_up));
+        let high = max(band.high, band.slope + radius * (1.0 - dimensions.min_floor_up));
         // A face that is walkable is touched nearer the axis than the capsule's side.
-        let reach = if only_floors { build.inset * 1.12 } else { radius };
+        let reach = if only_floors { dimensions.inset * FLOOR_REACH } else { radius };
         let spread = up.map(|part| if part.abs() == 1.0 { 0.0 } else { reach });
         let extent = Extent::spanning(feet + up * low, feet + up * high)
             .grown(spread + Vec3::splat(10.0 * SLOP));
-        self.cover(&extent, up * (build.height - build.step_height));
+        self.cover(&extent, up * (dimensions.height - dimensions.step_height));
 
         let probe = Probe::new(feet + up * radius, up, 0.0, radius);
 
@@ -233,7 +247,7 @@ impl Space<'_> {
         edges.clear();
         for (which, set) in [&*fixed, &*moving].into_iter().enumerate() {
             set.near(&extent, |at, block, lanes| {
-                let least_up = if only_floors { build.min_floor_up } else { UPRIGHT };
+                let least_up = if only_floors { dimensions.min_floor_up } else { UPRIGHT };
                 let sloped = lanes & probe.is_flatter_than(block, least_up).to_bitmask();
                 if sloped == 0 {
                     return edges.extend((!only_floors).then_some((
@@ -250,7 +264,7 @@ impl Space<'_> {
                     if band.holds(
                         rise,
                         rise + radius * (1.0 - upward),
-                        upward >= build.min_floor_up,
+                        upward >= dimensions.min_floor_up,
                     ) {
                         rests.push(set.touch(block, &found, lane));
                     }

@@ -90,7 +90,7 @@ fn gaps_agree_with_brute_force_and_with_parry() {
         let up = if case % 2 == 0 { Vec3::Y } else { dice.vector(1.0).normalize_or_zero() };
         let (triangles, start) = (dice.soup(up), dice.vector(1.0));
         let touches = with_space(&triangles, |space| {
-            space.touches(&Rod { start, up, length: 1.1, radius: 0.35 }, 0.3).to_vec()
+            space.touches(&LocalCapsule { start, up, length: 1.1, radius: 0.35 }, 0.3).to_vec()
         });
         for (index, &corners) in (0..).zip(&triangles) {
             let expected = nearest_along(start, up, (0.0, 1.1), corners).1 as f32 - 0.35;
@@ -143,7 +143,8 @@ fn gaps_agree_with_brute_force_and_with_parry() {
 
 #[test]
 fn rests_agree_with_lowering_a_sphere() {
-    let (mut dice, build, mut compared) = (Dice(2), Build::new(&BodyTuning::default()), 0);
+    let (mut dice, dimensions, mut compared) =
+        (Dice(2), Dimensions::new(&BodyTuning::default()), 0);
     for case in 0..600 {
         let up = if case % 2 == 0 { Vec3::Y } else { dice.vector(1.0).normalize_or_zero() };
         let feet = dice.vector(0.7);
@@ -151,7 +152,7 @@ fn rests_agree_with_lowering_a_sphere() {
             let centre = feet + up * 0.35;
             let (mut touching, least) = nearest_along(centre, up, (-9.0, 9.0), corners);
             let footing = with_space(&[corners], |space| {
-                space.footing(feet, up, &build, Band::new(-9.0, 9.0))
+                space.footing(feet, up, &dimensions, Band::new(-9.0, 9.0))
             });
             let rest = footing.floor.or(footing.perch);
             if least > 0.349 {

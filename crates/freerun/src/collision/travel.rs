@@ -1,7 +1,7 @@
 //! Movement through the air: sliding along what is hit, and landing.
 
 use super::planes::{self, MAX_OBSTACLES, Obstacle, Plane};
-use super::{Band, Contact, Ground, SLOP, Solver, Touch};
+use super::{Band, Contact, Ground, REACH_SHARE, SLOP, Solver, Touch};
 use crate::Vec3;
 use crate::math::scalar::max;
 
@@ -30,7 +30,7 @@ pub struct Travelled {
     pub moved: Vec3,
     /// The hardest contact with something that cannot be stood on.
     pub wall: Option<Contact>,
-    /// The level direction in which gravity would slide it along the walls that it ended on.
+    /// The horizontal direction in which gravity would slide it along the walls that it ended on.
     pub(crate) downhill: Option<Vec3>,
 }
 
@@ -50,17 +50,17 @@ impl Solver<'_, '_> {
         response: Response,
     ) -> Travelled {
         let (start, incoming) = (self.body.position, *velocity);
-        let (count, mut step) = self.build.substeps(displacement);
+        let (count, mut substep) = self.dimensions.substeps(displacement);
         let mut wall = None;
-        let (mut floored, mut stepped_onto) = (false, None);
+        let (mut floored, mut stair) = (false, None);
         for _ in 0..count {
-            let advance = self.advance(step, response);
-            stepped_onto = None;
+            let advance = self.advance(substep, response);
+            stair = None;
             if !self.space.cache.obstacles.is_empty() {
-                stepped_onto = self.step_over(step, response);
+                stair = self.climb_stair(substep, response);
             }
-            if let Some(perch) = &stepped_onto {
-                self.shift(step + self.body.up * perch.amount);
+            if let Some(perch) = &stair {
+                self.shift(substep + self.body.up * perch.amount);
                 floored = false;
                 continue;
             }
@@ -73,7 +73,7 @@ impl Solver<'_, '_> {
                     && count > 1
                     && self.space.cache.obstacles[0].plane.normal.dot(self.body.up) < 0.01
                 {
-                    step = self.clip(step, response);
+                    substep = self.clip(substep, response);
                 }
             }
         }
@@ -81,11 +81,11 @@ impl Solver<'_, '_> {
         let downhill = wall.and_then(|_| self.slip()?.reject(self.body.up).try_normalize());
         self.body.ground = None;
         if response != Response::Climbing {
-            match &stepped_onto {
+            match &stair {
                 Some(perch) if response != Response::Skimming => self.stand_on(perch, incoming),
                 Some(_) => {}
                 None if floored => {
-                    self.find_ground(self.build.stride, incoming);
+                    self.find_ground(self.dimensions.longest_substep, incoming);
                     // A leaning wall may hold it just off the floor, and then the two bear it together.
                     if self.body.ground.is_none() {
                         self.find_wedge();
@@ -101,7 +101,7 @@ impl Solver<'_, '_> {
 
     /// Stands on a floor that is at most `reach` below the feet, if there is one.
     pub fn find_ground(&mut self, reach: f32, velocity: Vec3) {
-        let footing = self.footing(Vec3::ZERO, Band::new(-reach, self.build.radius));
+        let footing = self.footing(Vec3::ZERO, Band::new(-reach, self.dimensions.radius));
         let up = self.body.up;
         // A ridge or the top of a sheet has no walkable face, but can be stood on all the same.
         let Some(rest) =
@@ -135,12 +135,12 @@ impl Solver<'_, '_> {
     /// Stands between steep faces, if together they hold the character up as a walkable slope would.
     pub(super) fn find_wedge(&mut self) {
         // What stops the character may not be what bears its weight, so it is pressed down to see.
-        self.resolve(self.body.up * (-0.03 * self.build.radius), None);
+        self.resolve(self.body.up * (-0.03 * self.dimensions.radius), None);
         let ([first, _, ..], Some(slip)) = (&self.space.cache.obstacles[..], self.slip()) else {
             return;
         };
         let reaction = slip + self.body.up;
-        if reaction.length() >= self.build.min_floor_up {
+        if reaction.length() >= self.dimensions.min_floor_up {
             let Touch { id, surface, .. } = first.touch;
             let normal = reaction.normalize_or_zero().canonical();
             self.body.ground = Some(Ground { id, normal, surface, footing: 0.0, wedged: true });
@@ -193,13 +193,13 @@ impl Solver<'_, '_> {
 
     /// Finds a free end for one substep, trying ever more modest things, and at worst staying put.
     #[inline]
-    fn advance(&mut self, step: Vec3, response: Response) -> Advance {
-        self.resolve_substep(step, Some(response))
-            .unwrap_or_else(|| self.advance_in_a_tight_spot(step, response))
+    fn advance(&mut self, substep: Vec3, response: Response) -> Advance {
+        self.resolve_substep(substep, Some(response))
+            .unwrap_or_else(|| self.advance_in_a_tight_spot(substep, response))
     }
 
     #[cold]
-    fn advance_in_a_tight_spot(&mut self, step: Vec3, response: Response) -> Advance {
+    fn advance_in_a_tight_spot(&mut self, substep: Vec3, response: Response) -> Advance {
         let retry = self.dislodge().then_some((1.0, Some(response)));
         let attempts = retry.into_iter().chain([
             (0.3, Some(response)),
@@ -208,7 +208,7 @@ impl Solver<'_, '_> {
             (0.05, None),
         ]);
         for (share, response) in attempts {
-            if let Some(advance) = self.resolve_substep(step * share, response) {
+            if let Some(advance) = self.resolve_substep(substep * share, response) {
                 return advance;
             }
         }
@@ -222,15 +222,15 @@ impl Solver<'_, '_> {
     }
 
     #[inline]
-    fn resolve_substep(&mut self, step: Vec3, response: Option<Response>) -> Option<Advance> {
-        let (offset, floored) = self.resolve(step, response)?;
+    fn resolve_substep(&mut self, substep: Vec3, response: Option<Response>) -> Option<Advance> {
+        let (offset, floored) = self.resolve(substep, response)?;
         let lifted = self.space.cache.obstacles.iter().any(|obstacle| obstacle.is_floor);
         let measured =
             |vector: Vec3| if lifted { vector.reject(self.body.up) } else { vector }.length();
         // Staying put is always allowed, so an answer that is worse than that is a wrong one.
-        let sound = offset == step
-            || measured(offset - step) <= measured(step) + 5.0 * SLOP
-                && offset.length() < 0.95 * self.build.radius;
+        let sound = offset == substep
+            || measured(offset - substep) <= measured(substep) + 5.0 * SLOP
+                && offset.length() < REACH_SHARE * self.dimensions.radius;
         sound.then_some(Advance { offset, floored })
     }
 

@@ -258,7 +258,7 @@ fn find_wall<G: Game>(character: &mut Character<'_, G>, was_out: Option<Vec3>) -
 
 fn wall_test<G: Game>(character: &Character<'_, G>) -> impl Fn(&Contact) -> bool + use<G> {
     let (run, up, min_floor_up) =
-        (&character.tuning().wall_run, character.up(), character.rules().build.min_floor_up);
+        (&character.tuning().wall_run, character.up(), character.rules().dimensions.min_floor_up);
     let range = run.min_normal_up..=run.max_normal_up;
     move |contact| {
         let upward = contact.face_normal.dot(up);

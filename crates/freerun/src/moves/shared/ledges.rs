@@ -64,7 +64,7 @@ impl<G: Game> Character<'_, G> {
         usable: impl Fn(&Contact) -> bool,
     ) -> Option<Contact> {
         let (up, wish) = (self.up(), self.wish().try_normalize()?);
-        let min_floor_up = self.rules().build.min_floor_up;
+        let min_floor_up = self.rules().dimensions.min_floor_up;
         let faced = self.nearby(reach).iter().filter(|wall| {
             let out = wall.normal.reject(up);
             !wall.is_character

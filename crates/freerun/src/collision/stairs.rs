@@ -10,41 +10,44 @@ use crate::Vec3;
 use crate::math::scalar::{max, min};
 
 /// Lets a step that was modelled at exactly the limit be climbed.
-pub(super) const STEP_ALLOWANCE: f32 = 1e-3;
+pub(super) const STAIR_ALLOWANCE: f32 = 1e-3;
 /// How far a flyer clears the top of a ledge that it steps over.
 const SKIMMING_CLEARANCE: f32 = 0.1;
 
 impl Solver<'_, '_> {
     /// The ledge to rest on instead, if one blocked the latest substep in the air.
-    pub(super) fn step_over(&mut self, step: Vec3, response: Response) -> Option<Touch> {
-        let (up, step_height) = (self.body.up, self.build.step_height + STEP_ALLOWANCE);
-        let (feet, level, skimming) =
-            (self.feet() + step, step.reject(up), response == Response::Skimming);
+    pub(super) fn climb_stair(&mut self, substep: Vec3, response: Response) -> Option<Touch> {
+        let (up, step_height) = (self.body.up, self.dimensions.step_height + STAIR_ALLOWANCE);
+        let (feet, horizontal, skimming) =
+            (self.feet() + substep, substep.reject(up), response == Response::Skimming);
         let is_ledge = |obstacle: &Obstacle| {
             let Touch { point, normal, on_face, .. } = obstacle.touch;
             let blocks = !obstacle.is_floor || skimming && !on_face;
-            blocks && (point - feet).dot(up) <= step_height && (normal.dot(level) < 0.0 || !on_face)
+            blocks
+                && (point - feet).dot(up) <= step_height
+                && (normal.dot(horizontal) < 0.0 || !on_face)
         };
         if !self.space.cache.obstacles.iter().any(is_ledge) {
             return None;
         }
-        let footing = self.footing(step, Band::new(-step_height, step_height));
+        let footing = self.footing(substep, Band::new(-step_height, step_height));
         let ledge = footing.perch.or(footing.floor).filter(|ledge| ledge.amount > 0.0)?;
-        let (height, ahead) = ((ledge.point - feet).dot(up), ledge.normal.dot(level) < 0.0);
+        let (height, ahead) = ((ledge.point - feet).dot(up), ledge.normal.dot(horizontal) < 0.0);
         let clear = height + SKIMMING_CLEARANCE;
-        if skimming && ahead && self.can_perch(step, &ledge, step_height) {
-            let clears = self.fits(step + up * clear, self.body.height);
+        if skimming && ahead && self.can_perch(substep, &ledge, step_height) {
+            let clears = self.fits(substep + up * clear, self.body.height);
             return Some(Touch { amount: if clears { clear } else { ledge.amount }, ..ledge });
         }
         // Met from above, an edge looks steeper the further a substep has overshot it.
-        let overshoot = max(-step.dot(up), 0.0) + level.length() * self.build.max_grade + SLOP;
+        let overshoot =
+            max(-substep.dot(up), 0.0) + horizontal.length() * self.dimensions.max_grade + SLOP;
         if self.is_walkable(ledge.normal) && ledge.amount <= overshoot && !skimming {
-            return self.fits(step + up * ledge.amount, self.body.height).then_some(ledge);
+            return self.fits(substep + up * ledge.amount, self.body.height).then_some(ledge);
         }
         // Otherwise, only what could have been walked up: a jump must not gain a step at its top.
         let beneath = Band::new(height - step_height, height - 10.0 * SLOP);
-        let floor = ahead.then(|| self.footing(step, beneath).floor).flatten()?;
-        self.can_perch(step, &ledge, (floor.point - feet).dot(up) + step_height).then_some(ledge)
+        let floor = ahead.then(|| self.footing(substep, beneath).floor).flatten()?;
+        self.can_perch(substep, &ledge, (floor.point - feet).dot(up) + step_height).then_some(ledge)
     }
 
     /// Whether a steep rest is on the way onto, or off, a top that can be stood on.
@@ -53,7 +56,7 @@ impl Solver<'_, '_> {
     pub(super) fn can_perch(&mut self, at: Vec3, perch: &Touch, limit: f32) -> bool {
         let (up, to_point) = (self.body.up, perch.point - (self.feet() + at));
         let tops = Band::new(to_point.dot(up) - 10.0 * SLOP, limit);
-        let has_top = to_point.reject(up).length() <= self.build.inset
+        let has_top = to_point.reject(up).length() <= self.dimensions.inset
             || self.thresholds(at, perch, limit).any(|threshold| self.is_top(at, threshold, tops));
         has_top && self.fits(at + up * perch.amount, self.body.height)
     }
@@ -61,11 +64,12 @@ impl Solver<'_, '_> {
     /// Whether something low has a wall so close behind it that [`Self::can_perch`] need not be asked.
     pub(super) fn is_skirting(&mut self, at: Vec3, touch: &Touch, limit: f32) -> bool {
         let height = self.body.height - limit;
-        let possible = !self.is_walkable(touch.normal) && height >= 2.0 * self.build.radius;
+        let possible = !self.is_walkable(touch.normal) && height >= 2.0 * self.dimensions.radius;
         possible
             && self.thresholds(at, touch, limit).next().is_some_and(|threshold| {
                 // However high the top is, a capsule standing on it contains this one.
-                let upper_body = self.rod(threshold.nearest_to(at) + self.body.up * limit, height);
+                let upper_body =
+                    self.capsule(threshold.nearest_to(at) + self.body.up * limit, height);
                 self.space
                     .deepest(&upper_body, -10.0 * SLOP)
                     .is_some_and(|wall| wall.normal.dot(threshold.normal) < -0.9)
@@ -82,11 +86,11 @@ impl Solver<'_, '_> {
         let (up, to_point) = (self.body.up, touch.point - (self.feet() + at));
         let (inward, advance) = (
             to_point.reject(up).normalize_or_zero(),
-            to_point.reject(up).length() - self.build.inset,
+            to_point.reject(up).length() - self.dimensions.inset,
         );
         // Behind a bevel, the top may begin further in: as far as that slope runs within the limit.
         let run_per_rise = touch.normal.dot(up) / touch.normal.reject(up).length();
-        let bevel = min((limit - to_point.dot(up)) * run_per_rise, 2.0 * self.build.radius);
+        let bevel = min((limit - to_point.dot(up)) * run_per_rise, 2.0 * self.dimensions.radius);
         let runs = [(!touch.on_face).then_some(0.0), (bevel > 0.01).then_some(bevel)];
         runs.into_iter().flatten().map(move |run| Plane::pushing(at, inward, advance + run))
     }
@@ -106,7 +110,7 @@ impl Solver<'_, '_> {
                 .plane_along(up, spot, &wall)
                 .and_then(|wall| planes::nearest(spot, [threshold, wall]))
             {
-                Some(aside) if aside.distance(spot) < self.build.radius => spot = aside,
+                Some(aside) if aside.distance(spot) < self.dimensions.radius => spot = aside,
                 _ => return false,
             }
         }
