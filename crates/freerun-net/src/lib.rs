@@ -37,27 +37,27 @@
 //! | Host and play in one process | [`Server::add_local`] |
 //! | Test a game on a bad link | [`Simulation`], [`Conditions`], [`Bot`], [`Tally`] |
 
-mod bot;
 mod client;
 mod common;
 mod error;
-mod schedule;
+mod prediction;
+mod protocol;
+mod replication;
 mod server;
-mod sim;
+mod testing;
 #[cfg(test)]
 mod tests;
-mod track;
-#[cfg(feature = "udp")]
-pub mod udp;
-mod wire;
+mod transport;
 
-pub use bot::Bot;
 pub use client::{Client, ClientConfig, ClientEvent, ClientStats};
 pub use common::{Delivery, MAX_PLAYERS, PlayerId};
 pub use error::{Disconnect, Error};
+pub use replication::track::Sight;
 pub use server::{Hit, Player, Server, ServerConfig, ServerEvent};
-pub use sim::{Conditions, Link, Simulation, Tally};
-pub use track::Sight;
+pub use testing::{Bot, Conditions, Link, Simulation, Tally};
+#[cfg(feature = "udp")]
+pub use transport::udp;
+pub use transport::{ClientTransport, ServerTransport};
 
 #[cfg(all(doctest, feature = "udp"))]
 #[doc = include_str!("../../../docs/multiplayer.md")]

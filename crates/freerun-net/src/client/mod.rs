@@ -2,11 +2,6 @@
 
 mod config;
 mod latch;
-mod lead;
-mod ledger;
-mod others;
-mod playout;
-mod prediction;
 mod report;
 mod session;
 
@@ -14,9 +9,9 @@ pub use config::ClientConfig;
 pub use report::{ClientEvent, ClientStats};
 
 use crate::common::check_connection;
-use crate::wire::bits::{from_bytes, to_bytes};
-use crate::wire::channel::{Channel, Kind, Packet};
-use crate::wire::{Hello, Identity, Notice};
+use crate::protocol::bits::{from_bytes, to_bytes};
+use crate::protocol::channel::{Channel, Kind, Packet};
+use crate::protocol::{Hello, Identity, Notice};
 use crate::{Delivery, Disconnect, Error, PlayerId, Sight};
 use freerun::{Appearance, Game, Geometry, Input, Rules, State, Tuning};
 use latch::Latch;

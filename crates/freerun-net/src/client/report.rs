@@ -1,6 +1,6 @@
 //! What a client tells its game: events and statistics.
 
-use crate::wire::OVERHEAD;
+use crate::protocol::OVERHEAD;
 use crate::{Disconnect, PlayerId};
 use freerun::{Event, Game};
 use std::time::Duration;

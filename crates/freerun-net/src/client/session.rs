@@ -1,15 +1,15 @@
 //! A client that the server has let in.
 
-use super::lead::Lead;
-use super::others::Others;
-use super::playout::Playout;
-use super::prediction::{HISTORY, Prediction, Surroundings};
-use crate::schedule::{EffectSchedule, RulesSchedule};
-use crate::wire::bits::{BitReader, from_bytes};
-use crate::wire::channel::{Channel, Kind};
-use crate::wire::inputs::{Ack, Claim, Inputs, LAG_UNITS, MAX_INPUTS};
-use crate::wire::snapshot::Header;
-use crate::wire::{Exact, MAX_TICK, Notice, Welcome};
+use crate::prediction::lead::Lead;
+use crate::prediction::predictor::{HISTORY, Predictor, Surroundings};
+use crate::prediction::schedule::{EffectSchedule, RulesSchedule};
+use crate::protocol::bits::{BitReader, from_bytes};
+use crate::protocol::channel::{Channel, Kind};
+use crate::protocol::inputs::{Ack, Claim, Inputs, LAG_UNITS, MAX_INPUTS};
+use crate::protocol::snapshot::Header;
+use crate::protocol::{Exact, MAX_TICK, Notice, Welcome};
+use crate::replication::others::Others;
+use crate::replication::playout::Playout;
 use crate::{ClientEvent, PlayerId, Sight};
 use freerun::{Appearance, Game, Geometry, Input, Rules, State};
 
@@ -30,7 +30,7 @@ pub(super) struct Session<G: Game> {
     pub id: PlayerId,
     pub lead: Lead,
     pub others: Others<G>,
-    pub prediction: Option<Prediction<G>>,
+    pub prediction: Option<Predictor<G>>,
     /// The longest gap, in ticks, that the latest snapshot ended.
     pub update_gap: u64,
     rules: RulesSchedule<G>,
@@ -59,7 +59,7 @@ impl<G: Game> Session<G> {
             lead: Lead::new(welcome.tick_rate),
             others: Others::new(
                 welcome.player,
-                welcome.glossary,
+                welcome.common_events,
                 Playout::new(welcome.tick_rate, interval),
             ),
             prediction: None,
@@ -77,7 +77,7 @@ impl<G: Game> Session<G> {
     }
 
     pub fn state(&self) -> Option<&State<G>> {
-        self.prediction.as_ref().map(Prediction::state)
+        self.prediction.as_ref().map(Predictor::state)
     }
 
     fn tick(&self) -> u64 {
@@ -104,7 +104,7 @@ impl<G: Game> Session<G> {
     pub fn hear_notice(&mut self, notice: Notice<G>) -> Option<()> {
         match notice {
             Notice::Welcome(_) => return None,
-            Notice::Word(event) => self.others.glossary.push(event),
+            Notice::CommonEvent(event) => self.others.common_events.push(event),
             Notice::Effect(tick, effect) => {
                 self.effects.add(tick, effect);
                 self.learn_of(tick);
@@ -204,7 +204,7 @@ impl<G: Game> Session<G> {
         let clock = self.lead.clock(now)? as u64;
         let (starting, most) = (self.prediction.is_none(), self.rules().ticks(HISTORY));
         if starting {
-            self.prediction = Some(Prediction::new(self.exact.take()?, out));
+            self.prediction = Some(Predictor::new(self.exact.take()?, out));
         }
         let prediction = self.prediction.as_mut()?;
         let around = Surroundings {

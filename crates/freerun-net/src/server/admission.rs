@@ -1,9 +1,9 @@
 //! Joining and leaving.
 
 use super::{Connection, Player, Server, ServerEvent};
-use crate::wire::bits::to_bytes;
-use crate::wire::channel::{Channel, Kind, Packet};
-use crate::wire::{Hello, Notice, Welcome};
+use crate::protocol::bits::to_bytes;
+use crate::protocol::channel::{Channel, Kind, Packet};
+use crate::protocol::{Hello, Notice, Welcome};
 use crate::{Disconnect, Error, MAX_PLAYERS, PlayerId};
 use freerun::{Game, Loadout, State};
 use std::collections::{HashSet, VecDeque};
@@ -19,7 +19,7 @@ const MAX_REASON: usize = 200;
 
 /// Deals with those who have no connection, at a bounded cost.
 #[derive(Debug, Default)]
-pub(super) struct Door {
+pub(super) struct Unconnected {
     /// Each of them is heard once a tick.
     heard: HashSet<PlayerId>,
     /// A late packet of these must not start them again.
@@ -27,7 +27,7 @@ pub(super) struct Door {
     packets: Vec<(PlayerId, Vec<u8>)>,
 }
 
-impl Door {
+impl Unconnected {
     pub fn next_tick(&mut self) {
         self.heard.clear();
     }
@@ -101,22 +101,22 @@ impl<G: Game> Server<G> {
         (self.ids[slot], self.players[slot]) = (None, None);
         if let Some(Connection { mut channel, .. }) = self.connections[slot].take() {
             channel.send_bye(&to_bytes(&reason));
-            self.door.end(player, channel.session(), &reason);
-            channel.take_packets().for_each(|packet| self.door.send(player, packet));
+            self.unconnected.end(player, channel.session(), &reason);
+            channel.take_packets().for_each(|packet| self.unconnected.send(player, packet));
         }
         self.connections
             .iter_mut()
             .flatten()
-            .for_each(|other| other.audience.vacate(slot, self.tick));
+            .for_each(|other| other.interest.vacate(slot, self.tick));
         self.events.push(ServerEvent::Left { player, reason });
     }
 
     /// Answers a packet that belongs to no connection.
-    pub(super) fn answer_stranger(&mut self, player: PlayerId, packet: Packet) {
-        let door = &mut self.door;
-        if door.heard.len() >= 2 * MAX_PLAYERS
-            || !door.heard.insert(player)
-            || door.turn_away(player, packet.session)
+    pub(super) fn answer_unconnected(&mut self, player: PlayerId, packet: Packet) {
+        let unconnected = &mut self.unconnected;
+        if unconnected.heard.len() >= 2 * MAX_PLAYERS
+            || !unconnected.heard.insert(player)
+            || unconnected.turn_away(player, packet.session)
         {
             return;
         }
@@ -131,8 +131,8 @@ impl<G: Game> Server<G> {
         if let Err(reason) =
             self.identity.admit(hello).and_then(|hello| self.admit(player, packet.session, hello))
         {
-            self.door.end(player, packet.session, &reason);
-            self.door.turn_away(player, packet.session);
+            self.unconnected.end(player, packet.session, &reason);
+            self.unconnected.turn_away(player, packet.session);
             self.events.push(ServerEvent::Refused { player, reason });
         }
     }
@@ -142,7 +142,7 @@ impl<G: Game> Server<G> {
         let slot = self.occupy(player).ok_or(Disconnect::Full)?;
         let mut connection =
             Connection::new(Channel::new(session, self.config.packet_size), self.tick);
-        connection.audience.set_hidden(slot, !hello.ghost);
+        connection.interest.set_hidden(slot, !hello.ghost);
         connection.notify(&Notice::Welcome(Welcome {
             player,
             tick_rate: self.rules().tick_rate(),
@@ -153,7 +153,7 @@ impl<G: Game> Server<G> {
                 .iter()
                 .map(|(tick, rules)| (*tick, rules.tuning().clone()))
                 .collect(),
-            glossary: self.gossip.glossary().to_vec(),
+            common_events: self.event_log.common_events().to_vec(),
         }));
         self.connections[slot] = Some(connection);
 

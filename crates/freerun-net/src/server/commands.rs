@@ -1,7 +1,7 @@
 //! What a game can do to its players.
 
 use super::{Connection, Player, Server};
-use crate::wire::Notice;
+use crate::protocol::Notice;
 use crate::{Delivery, Error, PlayerId};
 use freerun::{DVec3, Effect, Game, Input, Rules, State, Tuning, Vec3};
 
@@ -90,9 +90,9 @@ impl<G: Game> Server<G> {
         visible: bool,
     ) -> Result<(), Error> {
         let slot = self.slot(other)?;
-        let audience = &mut self.connection_mut(viewer)?.audience;
+        let interest = &mut self.connection_mut(viewer)?.interest;
         if viewer != other {
-            audience.set_hidden(slot, !visible);
+            interest.set_hidden(slot, !visible);
         }
         Ok(())
     }

@@ -99,7 +99,7 @@ impl ServerConfig {
         Error::check_range("snapshot_rate", self.snapshot_rate, 5..=1000)?;
         Error::check_range("bandwidth", self.bandwidth, 1000..=10_000_000)?;
         Error::check_range("max_rewind", self.max_rewind, Duration::ZERO..=Duration::from_secs(1))?;
-        Error::check_range("first_tick", self.first_tick, 0..=crate::wire::MAX_TICK / 2)?;
+        Error::check_range("first_tick", self.first_tick, 0..=crate::protocol::MAX_TICK / 2)?;
         for &(position, facing) in &self.spawns {
             Effect::teleport_facing(position, facing).validate()?;
             if !self.contains(position) {

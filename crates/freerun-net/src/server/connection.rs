@@ -1,16 +1,16 @@
 //! The server's end of one client's connection.
 
-use super::agreement::Agreement;
-use super::audience::Audience;
-use super::input_buffer::InputBuffer;
-use super::scene::Scene;
 use super::{Player, ServerConfig};
-use crate::wire::Notice;
-use crate::wire::bits::{BitWriter, to_bytes};
-use crate::wire::channel::{Channel, Kind};
-use crate::wire::inputs::{Claim, Inputs, LAG_UNITS};
-use crate::wire::reliable::RESEND_AFTER;
-use crate::wire::snapshot::Header;
+use crate::prediction::agreement::Agreement;
+use crate::prediction::input_buffer::InputBuffer;
+use crate::protocol::Notice;
+use crate::protocol::bits::{BitWriter, to_bytes};
+use crate::protocol::channel::{Channel, Kind};
+use crate::protocol::inputs::{Claim, Inputs, LAG_UNITS};
+use crate::protocol::reliable::RESEND_AFTER;
+use crate::protocol::snapshot::Header;
+use crate::replication::interest::Interest;
+use crate::replication::scene::Scene;
 use crate::{Disconnect, Sight};
 use freerun::{Game, Rules};
 use std::time::Duration;
@@ -30,7 +30,7 @@ const MAX_NOTICE: f32 = 1.0;
 pub(super) struct Connection<G: Game> {
     pub channel: Channel,
     pub agreement: Agreement<G>,
-    pub audience: Audience,
+    pub interest: Interest,
     pub joined_at: u64,
     inputs: InputBuffer<G>,
     allowance: f32,
@@ -48,7 +48,7 @@ impl<G: Game> Connection<G> {
         Self {
             channel,
             agreement: Agreement::default(),
-            audience: Audience::default(),
+            interest: Interest::default(),
             joined_at: tick,
             inputs: InputBuffer::default(),
             allowance: BYTES_PER_SECOND / 4.0,
@@ -95,7 +95,7 @@ impl<G: Game> Connection<G> {
         else {
             return;
         };
-        self.audience.acknowledge(ack, interval);
+        self.interest.acknowledge(ack, interval);
         let share = if self.acknowledged == 0 { 1.0 } else { 0.1 };
         self.round_trip += ((tick - ack.tick) as f32 - self.round_trip) * share;
         self.acknowledged = ack.tick;
@@ -156,7 +156,7 @@ impl<G: Game> Connection<G> {
             .write(&mut writer);
         if let Some(own) = own {
             self.agreement.send(&own.state, scene.rules, &mut self.channel);
-            self.audience.write(&mut writer, own.state.position(), scene);
+            self.interest.write(&mut writer, own.state.position(), scene);
         }
         self.channel.flush_reliable();
         self.channel.send(Kind::Snapshot, &writer.finish());

@@ -1,31 +1,26 @@
 //! The server: it steps every character once a tick, and tells each client what it needs.
 
 mod admission;
-mod agreement;
-pub(crate) mod audience;
 mod commands;
 mod config;
 mod connection;
-mod gossip;
-mod input_buffer;
 mod player;
 mod rewind;
-mod scene;
 
 pub use config::ServerConfig;
 pub use player::Player;
 pub use rewind::Hit;
 
-use crate::schedule::RulesSchedule;
-use crate::wire::channel::{Kind, Packet, frame_size};
-use crate::wire::{Identity, Notice, OVERHEAD};
+use crate::prediction::schedule::RulesSchedule;
+use crate::protocol::channel::{Kind, Packet, frame_size};
+use crate::protocol::{Identity, Notice, OVERHEAD};
+use crate::replication::event_log::EventLog;
+use crate::replication::scene::{Entries, Scene};
 use crate::{Disconnect, Error, PlayerId, Sight};
-use admission::Door;
+use admission::Unconnected;
 use connection::Connection;
 use freerun::tuning::Others;
 use freerun::{Crowd, DVec3, Game, Geometry, Loadout, Rules};
-use gossip::Gossip;
-use scene::{Entries, Scene};
 use std::collections::HashMap;
 
 /// Something that a server's game should know.
@@ -84,8 +79,8 @@ pub struct Server<G: Game = ()> {
     connections: Vec<Option<Connection<G>>>,
     players: Vec<Option<Player<G>>>,
     spawns_taken: usize,
-    door: Door,
-    gossip: Gossip<G>,
+    unconnected: Unconnected,
+    event_log: EventLog<G>,
     entries: Entries,
     crowd: Crowd,
     events: Vec<ServerEvent>,
@@ -107,8 +102,8 @@ impl<G: Game> Server<G> {
             connections: Vec::new(),
             players: Vec::new(),
             spawns_taken: 0,
-            door: Door::default(),
-            gossip: Gossip::default(),
+            unconnected: Unconnected::default(),
+            event_log: EventLog::default(),
             entries: Entries::default(),
             crowd: Crowd::default(),
             events: Vec::new(),
@@ -147,7 +142,7 @@ impl<G: Game> Server<G> {
         let Some(connection) =
             connection.filter(|connection| connection.channel.session() == packet.session)
         else {
-            return self.answer_stranger(player, packet);
+            return self.answer_unconnected(player, packet);
         };
         if !connection.affords(bytes.len()) {
             return;
@@ -174,7 +169,7 @@ impl<G: Game> Server<G> {
 
     /// Steps every character by one tick, whatever has or has not come from its client.
     pub fn step(&mut self, geometry: &dyn Geometry) {
-        self.door.next_tick();
+        self.unconnected.next_tick();
         self.drop_dead_connections();
         self.tick += 1;
         self.rules.forget_before(self.tick);
@@ -199,7 +194,7 @@ impl<G: Game> Server<G> {
 
     /// Takes the packets that are ready to be sent, each with the player that it is for.
     pub fn packets(&mut self) -> impl Iterator<Item = (PlayerId, Vec<u8>)> + use<G> {
-        let mut packets = self.door.take_packets();
+        let mut packets = self.unconnected.take_packets();
         for (player, connection) in self.ids.iter().zip(&mut self.connections) {
             if let (&Some(player), Some(connection)) = (player, connection) {
                 connection.channel.flush_reliable();
@@ -223,7 +218,7 @@ impl<G: Game> Server<G> {
 
     fn step_players(&mut self, geometry: &dyn Geometry) {
         let (tick, rules) = (self.tick, self.rules.at(self.tick));
-        let listed = self.gossip.glossary().len();
+        let listed = self.event_log.common_events().len();
         for (slot, (player, connection)) in
             self.players.iter_mut().zip(&mut self.connections).enumerate()
         {
@@ -233,7 +228,7 @@ impl<G: Game> Server<G> {
             let Some(player) = player else { continue };
             player.unedited = None;
             player.step(rules, geometry);
-            player.events().iter().for_each(|event| self.gossip.note(slot, tick, event));
+            player.events().iter().for_each(|event| self.event_log.note(slot, tick, event));
             match connection {
                 Some(connection) => {
                     connection.agreement.check(&player.state, player.events(), claim)
@@ -241,8 +236,8 @@ impl<G: Game> Server<G> {
                 None => player.sight = Sight { others: tick as f64, own: tick as f64 },
             }
         }
-        for word in &self.gossip.glossary()[listed..] {
-            let notice = Notice::Word(word.clone());
+        for event in &self.event_log.common_events()[listed..] {
+            let notice = Notice::CommonEvent(event.clone());
             self.connections.iter_mut().flatten().for_each(|connection| connection.notify(&notice));
         }
     }
@@ -255,7 +250,7 @@ impl<G: Game> Server<G> {
             frame_size(on_the_wire.saturating_sub(OVERHEAD).clamp(32, self.config.packet_size));
         let positions: Vec<Option<DVec3>> =
             self.players.iter().map(|player| Some(player.as_ref()?.state.position())).collect();
-        let (players, gossip, entries) = (&self.players, &self.gossip, &mut self.entries);
+        let (players, event_log, entries) = (&self.players, &self.event_log, &mut self.entries);
         entries.reset(players.len());
         let mut scene = Scene {
             tick,
@@ -264,7 +259,7 @@ impl<G: Game> Server<G> {
             rules,
             players,
             positions: &positions,
-            gossip,
+            event_log,
             entries,
         };
         let turns =

@@ -1,8 +1,8 @@
 //! A character on the server.
 
-use crate::schedule::EffectSchedule;
-use crate::track::{MEMORY, Track};
-use crate::wire::record::Record;
+use crate::prediction::schedule::EffectSchedule;
+use crate::protocol::record::Record;
+use crate::replication::track::{MEMORY, Track};
 use crate::{PlayerId, Sight};
 use freerun::{Contact, Effect, Event, Game, Geometry, Input, Rules, Scratch, State, step};
 use std::time::Duration;
@@ -16,7 +16,7 @@ pub struct Player<G: Game = ()> {
     effects: Vec<Effect>,
     scratch: Scratch<G>,
     pub(super) schedule: EffectSchedule,
-    pub(super) track: Track,
+    pub(crate) track: Track,
     pub(super) sight: Sight,
     pub(super) round_trip: Duration,
     /// The tick of the teleport that brings it back within bounds.

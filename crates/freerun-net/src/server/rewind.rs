@@ -36,7 +36,7 @@ impl<G: Game> Server<G> {
             Sight { others: within(sight.others, now), own: within(sight.own, now + reach) };
         let connection = self.slots.get(&viewer).and_then(|&slot| self.connections[slot].as_ref());
         self.players.iter().enumerate().filter_map(move |(slot, player)| {
-            let hidden = connection.is_some_and(|connection| connection.audience.is_hidden(slot));
+            let hidden = connection.is_some_and(|connection| connection.interest.is_hidden(slot));
             let player = player.as_ref().filter(|player| player.id() != viewer && !hidden)?;
             Some((player.id(), player.track.capsule(player.id(), sight, rules, geometry)?))
         })

@@ -1,7 +1,7 @@
 //! A modified client gains nothing.
 
 use super::*;
-use crate::wire::inputs::{Inputs, MAX_INPUTS};
+use crate::protocol::inputs::{Inputs, MAX_INPUTS};
 use crate::{Disconnect, ServerEvent};
 use freerun::{Ability, Button, Event};
 

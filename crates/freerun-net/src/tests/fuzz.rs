@@ -1,8 +1,8 @@
 //! Seeded damage to real packets and frames. `FREERUN_FUZZ_ROUNDS` sets how many seeds are tried.
 
 use super::*;
-use crate::sim::Random;
-use crate::wire::channel::Packet;
+use crate::protocol::channel::Packet;
+use crate::testing::Random;
 use crate::{Bot, Delivery};
 use freerun::Effect;
 

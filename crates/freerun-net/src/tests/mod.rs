@@ -3,9 +3,9 @@
 mod cheats;
 mod fuzz;
 
-use crate::wire::bits::to_bytes;
-use crate::wire::channel::{Channel, Kind};
-use crate::wire::{Hello, Identity};
+use crate::protocol::bits::to_bytes;
+use crate::protocol::channel::{Channel, Kind};
+use crate::protocol::{Hello, Identity};
 use crate::{Client, ClientConfig, Conditions, PlayerId, Server, ServerConfig, Simulation};
 use freerun::{Body, Input, Loadout, Rules, Shape, State, Tuning, World};
 use std::time::Duration;

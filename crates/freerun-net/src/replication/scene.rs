@@ -1,12 +1,13 @@
 //! What every snapshot of one tick is made from.
 
-use super::{Player, gossip::Gossip};
-use crate::track::MEMORY;
-use crate::wire::bits::BitWriter;
-use crate::wire::snapshot::{self, Baseline};
+use super::event_log::EventLog;
+use crate::Player;
+use crate::protocol::bits::BitWriter;
+use crate::protocol::snapshot::{self, Baseline};
+use crate::replication::track::MEMORY;
 use freerun::{DVec3, Game, Rules};
 
-pub(super) struct Scene<'a, G: Game> {
+pub(crate) struct Scene<'a, G: Game> {
     pub tick: u64,
     pub interval: u32,
     /// The most bytes in a snapshot.
@@ -15,13 +16,13 @@ pub(super) struct Scene<'a, G: Game> {
     pub players: &'a [Option<Player<G>>],
     /// By slot, and packed together since every snapshot reads them all.
     pub positions: &'a [Option<DVec3>],
-    pub gossip: &'a Gossip<G>,
+    pub event_log: &'a EventLog<G>,
     pub entries: &'a mut Entries,
 }
 
 /// What a client needs to be told of one slot.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Need {
+pub(crate) enum Need {
     Gone,
     /// Everything, with the events after this tick.
     Introduction(u64),
@@ -31,7 +32,7 @@ pub(super) enum Need {
 
 /// The entries that have been coded in this tick. Many clients need the same ones.
 #[derive(Debug, Default)]
-pub(super) struct Entries {
+pub(crate) struct Entries {
     /// For each slot: a need, where its entry starts in `bytes`, and its size in bits.
     coded: Vec<Vec<(Need, u32, u32)>>,
     bytes: Vec<u8>,
@@ -73,7 +74,7 @@ impl<G: Game> Scene<'_, G> {
         let is_shared = need == Need::Changes(since) && since >= oldest;
         let baseline = player.track.index(since).filter(|_| is_shared);
         let baseline = baseline.map_or(Baseline::None(player.id()), Baseline::Acknowledged);
-        let events = self.gossip.since(slot, since.max(oldest));
+        let events = self.event_log.since(slot, since.max(oldest));
         snapshot::write_seen(writer, slot, (record, baseline), events, self.rules.tick_rate());
     }
 }

@@ -59,11 +59,11 @@ impl Header {
     }
 }
 
-/// Another player's event: its number in the glossary, or its bytes.
+/// Another player's event: its number among the common ones, or its bytes.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Word {
-    Listed(usize),
-    Spelt(Vec<u8>),
+pub(crate) enum CodedEvent {
+    Common(usize),
+    Bytes(Vec<u8>),
 }
 
 /// What an entry's record is a difference from.
@@ -77,7 +77,7 @@ pub(crate) enum Baseline<'a> {
 #[derive(Debug)]
 pub(crate) enum Entry {
     Gone,
-    Seen { introduced: Option<PlayerId>, record: Record, events: Vec<(u64, Word)> },
+    Seen { introduced: Option<PlayerId>, record: Record, events: Vec<(u64, CodedEvent)> },
 }
 
 pub(crate) fn write_gone(writer: &mut BitWriter, slot: usize) {
@@ -89,7 +89,7 @@ pub(crate) fn write_seen<'a>(
     writer: &mut BitWriter,
     slot: usize,
     (record, baseline): (&Record, Baseline),
-    events: impl Iterator<Item = &'a (u64, Word)>,
+    events: impl Iterator<Item = &'a (u64, CodedEvent)>,
     tick_rate: u32,
 ) {
     write_slot(writer, slot);
@@ -105,13 +105,13 @@ pub(crate) fn write_seen<'a>(
             record.write(writer, baseline, tick_rate);
         }
     }
-    for (tick, word) in events {
+    for (tick, coded) in events {
         writer.flag(true);
         writer.number(record.tick - tick, 3);
-        writer.flag(matches!(word, Word::Listed(_)));
-        match word {
-            Word::Listed(number) => writer.number(*number as u64, 4),
-            Word::Spelt(bytes) => writer.blob(bytes),
+        writer.flag(matches!(coded, CodedEvent::Common(_)));
+        match coded {
+            CodedEvent::Common(number) => writer.number(*number as u64, 4),
+            CodedEvent::Bytes(bytes) => writer.blob(bytes),
         }
     }
     writer.flag(false);
@@ -149,16 +149,16 @@ pub(crate) fn read_entries<'a>(
     Some(entries)
 }
 
-fn read_events(reader: &mut BitReader, now: u64) -> Option<Vec<(u64, Word)>> {
+fn read_events(reader: &mut BitReader, now: u64) -> Option<Vec<(u64, CodedEvent)>> {
     let mut events = Vec::new();
     while reader.flag()? {
         let tick = now.checked_sub(reader.number(3)?)?;
-        let word = if reader.flag()? {
-            Word::Listed(reader.number(4)? as usize)
+        let coded = if reader.flag()? {
+            CodedEvent::Common(reader.number(4)? as usize)
         } else {
-            Word::Spelt(reader.blob()?)
+            CodedEvent::Bytes(reader.blob()?)
         };
-        events.push((tick, word));
+        events.push((tick, coded));
     }
     Some(events)
 }

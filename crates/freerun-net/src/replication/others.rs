@@ -1,10 +1,10 @@
 //! The other players, as snapshots have told of them.
 
 use super::playout::Playout;
-use crate::track::{MEMORY, Track};
-use crate::wire::bits::{BitReader, from_bytes};
-use crate::wire::record::Record;
-use crate::wire::snapshot::{self, Entry, Word};
+use crate::protocol::bits::{BitReader, from_bytes};
+use crate::protocol::record::Record;
+use crate::protocol::snapshot::{self, CodedEvent, Entry};
+use crate::replication::track::{MEMORY, Track};
 use crate::{ClientEvent, PlayerId, Sight};
 use freerun::{Appearance, Capsule, Event, Game, Geometry, Rules};
 
@@ -12,12 +12,12 @@ use freerun::{Appearance, Capsule, Event, Game, Geometry, Rules};
 const MAX_WAITING: usize = 4096;
 
 #[derive(Debug)]
-pub(super) struct Others<G: Game> {
+pub(crate) struct Others<G: Game> {
     own: PlayerId,
     /// By the server's slot. The player's own is its ghost.
     remotes: Vec<Option<Remote>>,
-    pub glossary: Vec<Event<G>>,
-    waiting: Vec<(f64, PlayerId, Word)>,
+    pub common_events: Vec<Event<G>>,
+    waiting: Vec<(f64, PlayerId, CodedEvent)>,
     pub playout: Playout,
 }
 
@@ -57,8 +57,8 @@ impl Remote {
 }
 
 impl<G: Game> Others<G> {
-    pub fn new(own: PlayerId, glossary: Vec<Event<G>>, playout: Playout) -> Self {
-        Self { own, remotes: Vec::new(), glossary, waiting: Vec::new(), playout }
+    pub fn new(own: PlayerId, common_events: Vec<Event<G>>, playout: Playout) -> Self {
+        Self { own, remotes: Vec::new(), common_events, waiting: Vec::new(), playout }
     }
 
     /// Takes the entries of the newest snapshot so far, and returns the longest gap that they end.
@@ -88,22 +88,23 @@ impl<G: Game> Others<G> {
             if remote.id != self.own && self.waiting.len() < MAX_WAITING {
                 let news = events.into_iter().filter(|&(at, _)| at > heard);
                 self.waiting
-                    .extend(news.map(|(at, word)| (at as f64 + remote.lag, remote.id, word)));
+                    .extend(news.map(|(at, coded)| (at as f64 + remote.lag, remote.id, coded)));
             }
         }
         Some(longest_gap)
     }
 
-    /// Gives the events whose time has come. One that the glossary still lacks waits for it.
+    /// Gives the events whose time has come. One whose number is not yet known waits.
     pub fn release_events(&mut self, out: &mut Vec<ClientEvent<G>>) {
-        let (time, glossary) = (self.playout.time(), &self.glossary);
-        let ready = |(at, _, word): &mut (f64, PlayerId, Word)| {
-            *at <= time && !matches!(word, Word::Listed(number) if *number >= glossary.len())
+        let (time, common_events) = (self.playout.time(), &self.common_events);
+        let ready = |(at, _, coded): &mut (f64, PlayerId, CodedEvent)| {
+            *at <= time
+                && !matches!(coded, CodedEvent::Common(number) if *number >= common_events.len())
         };
-        for (_, player, word) in self.waiting.extract_if(.., ready) {
-            let event = match word {
-                Word::Listed(number) => Some(glossary[number].clone()),
-                Word::Spelt(bytes) => from_bytes(&bytes),
+        for (_, player, coded) in self.waiting.extract_if(.., ready) {
+            let event = match coded {
+                CodedEvent::Common(number) => Some(common_events[number].clone()),
+                CodedEvent::Bytes(bytes) => from_bytes(&bytes),
             };
             out.extend(event.map(|event| ClientEvent::Other(player, event)));
         }

@@ -1,29 +1,31 @@
 //! Players' events, as other players are told them.
 
-use crate::wire::bits::to_bytes;
-use crate::wire::snapshot::Word;
+use crate::protocol::bits::to_bytes;
+use crate::protocol::snapshot::CodedEvent;
 use freerun::{Event, Game};
 use std::collections::VecDeque;
 
-const MAX_GLOSSARY: usize = 256;
+const MAX_COMMON: usize = 256;
 /// The most events that are kept for one player.
 const MAX_RECENT: usize = 12;
 
 #[derive(Debug, Default)]
-pub(super) struct Gossip<G: Game> {
+pub(crate) struct EventLog<G: Game> {
     /// Events that hold only names come again and again, so they are sent by number.
-    glossary: Vec<Event<G>>,
+    common_events: Vec<Event<G>>,
     /// Each slot's latest events, oldest first.
-    recent: Vec<VecDeque<(u64, Word)>>,
+    recent: Vec<VecDeque<(u64, CodedEvent)>>,
 }
 
-impl<G: Game> Gossip<G> {
-    pub fn glossary(&self) -> &[Event<G>] {
-        &self.glossary
+impl<G: Game> EventLog<G> {
+    pub fn common_events(&self) -> &[Event<G>] {
+        &self.common_events
     }
 
     pub fn note(&mut self, slot: usize, tick: u64, event: &Event<G>) {
-        let word = self.number_of(event).map_or_else(|| Word::Spelt(to_bytes(event)), Word::Listed);
+        let coded = self
+            .number_of(event)
+            .map_or_else(|| CodedEvent::Bytes(to_bytes(event)), CodedEvent::Common);
         if self.recent.len() <= slot {
             self.recent.resize(slot + 1, VecDeque::new());
         }
@@ -31,10 +33,10 @@ impl<G: Game> Gossip<G> {
         if recent.len() == MAX_RECENT {
             recent.pop_front();
         }
-        recent.push_back((tick, word));
+        recent.push_back((tick, coded));
     }
 
-    pub fn since(&self, slot: usize, tick: u64) -> impl Iterator<Item = &(u64, Word)> {
+    pub fn since(&self, slot: usize, tick: u64) -> impl Iterator<Item = &(u64, CodedEvent)> {
         self.recent.get(slot).into_iter().flatten().skip_while(move |&&(at, _)| at <= tick)
     }
 
@@ -42,10 +44,10 @@ impl<G: Game> Gossip<G> {
         if matches!(event, Event::Landed { .. } | Event::Impact { .. } | Event::Game(_)) {
             return None;
         }
-        self.glossary.iter().position(|listed| listed == event).or_else(|| {
-            (self.glossary.len() < MAX_GLOSSARY).then(|| {
-                self.glossary.push(event.clone());
-                self.glossary.len() - 1
+        self.common_events.iter().position(|listed| listed == event).or_else(|| {
+            (self.common_events.len() < MAX_COMMON).then(|| {
+                self.common_events.push(event.clone());
+                self.common_events.len() - 1
             })
         })
     }

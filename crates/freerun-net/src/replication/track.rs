@@ -3,7 +3,7 @@
 //! The client draws others from these, and the server rewinds shots with the same code.
 
 use crate::PlayerId;
-use crate::wire::record::Record;
+use crate::protocol::record::Record;
 use freerun::{Appearance, BodyKey, Capsule, Game, Geometry, Pose, Rules, Vec3};
 use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;

@@ -4,9 +4,9 @@
 //! The room that is left goes by time since last sent, weighted by nearness.
 
 use super::scene::{Need, Scene};
-use crate::track::MEMORY;
-use crate::wire::bits::BitWriter;
-use crate::wire::inputs::{Ack, EARLIER_ACKS};
+use crate::protocol::bits::BitWriter;
+use crate::protocol::inputs::{Ack, EARLIER_ACKS};
+use crate::replication::track::MEMORY;
 use freerun::{DVec3, Game};
 use std::collections::VecDeque;
 
@@ -41,7 +41,7 @@ struct Known {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Audience {
+pub(crate) struct Interest {
     /// By slot.
     known: Vec<Known>,
     /// The slots in each snapshot that may yet be acknowledged.
@@ -50,7 +50,7 @@ pub(super) struct Audience {
     queue: Vec<(u32, u16)>,
 }
 
-impl Audience {
+impl Interest {
     pub fn is_hidden(&self, slot: usize) -> bool {
         self.known.get(slot).is_some_and(|known| known.hidden)
     }

@@ -1,6 +1,6 @@
 //! The clock that other players are shown by: far enough behind the snapshots to interpolate.
 
-use crate::server::audience::NEAR_PERIOD;
+use crate::replication::interest::NEAR_PERIOD;
 
 /// How much faster or slower than real time the clock may run.
 const STEERING: f64 = 0.1;
@@ -11,7 +11,7 @@ const MAX_OUTLIERS: u32 = 3;
 
 /// All times but `now` and `elapsed` count ticks.
 #[derive(Debug)]
-pub(super) struct Playout {
+pub(crate) struct Playout {
     rate: f64,
     interval: f64,
     /// A snapshot's tick less the local time at which it comes: the mean, and the mean deviation.

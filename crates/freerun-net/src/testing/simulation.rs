@@ -1,13 +1,6 @@
 //! A server and its clients in one process, on simulated links and simulated time.
 
-mod link;
-mod random;
-mod tally;
-
-pub use link::{Conditions, Link};
-pub(crate) use random::Random;
-pub use tally::Tally;
-
+use super::{Conditions, Link, Random};
 use crate::{Client, PlayerId, Server};
 use freerun::{Game, Geometry, Input, Rules, State};
 use std::collections::BTreeMap;

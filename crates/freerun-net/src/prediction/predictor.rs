@@ -1,10 +1,10 @@
 //! The player's own character: stepped ahead of the server, and replayed when the server knows better.
 
 use super::ledger::{Dated, Ledger};
-use super::others::Others;
 use crate::ClientEvent;
-use crate::schedule::{EffectSchedule, RulesSchedule};
-use crate::wire::Exact;
+use crate::prediction::schedule::{EffectSchedule, RulesSchedule};
+use crate::protocol::Exact;
+use crate::replication::others::Others;
 use freerun::{
     Appearance, Crowd, Effect, Game, Geometry, Input, Quat, Rules, Scratch, State, Vec3, step,
     tuning,
@@ -12,7 +12,7 @@ use freerun::{
 use std::collections::VecDeque;
 
 /// How many seconds can be replayed.
-pub(super) const HISTORY: f32 = 3.0;
+pub(crate) const HISTORY: f32 = 3.0;
 /// An event that a correction moves by up to this many seconds is still the same event.
 const EVENT_SLACK: f32 = 0.25;
 /// The time constant with which a correction fades from view, in seconds.
@@ -21,7 +21,7 @@ const SMOOTHING: f32 = 0.1;
 const MAX_SMOOTHED: f32 = 5.0;
 
 /// What a step needs beside the character.
-pub(super) struct Surroundings<'a, G: Game> {
+pub(crate) struct Surroundings<'a, G: Game> {
     pub rules: &'a RulesSchedule<G>,
     pub effects: &'a EffectSchedule,
     pub others: &'a Others<G>,
@@ -29,7 +29,7 @@ pub(super) struct Surroundings<'a, G: Game> {
 }
 
 #[derive(Debug)]
-pub(super) struct Prediction<G: Game> {
+pub(crate) struct Predictor<G: Game> {
     /// Each tick's input and the state that it led to, up to the present. Never empty.
     history: VecDeque<(Input<G>, State<G>)>,
     /// The tick of the latest exact state.
@@ -41,7 +41,7 @@ pub(super) struct Prediction<G: Game> {
     turn: Quat,
 }
 
-impl<G: Game> Prediction<G> {
+impl<G: Game> Predictor<G> {
     pub fn new(exact: Exact<G>, out: &mut Vec<ClientEvent<G>>) -> Self {
         let mut ledger = Ledger::default();
         out.push(ClientEvent::Spawned);

@@ -153,7 +153,7 @@ impl ServerSocket {
             match act(&self.socket, self.netcode.process_packet(0, from, datagram)) {
                 News::Nothing => {}
                 News::Packet(player, packet) => {
-                    self.bytes_received += (packet.len() + crate::wire::OVERHEAD) as u64;
+                    self.bytes_received += (packet.len() + crate::protocol::OVERHEAD) as u64;
                     server.receive(player, packet);
                 }
                 News::Connected(player) => {
@@ -185,7 +185,7 @@ impl ServerSocket {
                     tracing::error!(%error, "a packet was not sent; is the packet size too large for UDP?")
                 }
             }
-            self.bytes_sent += (packet.len() + crate::wire::OVERHEAD) as u64;
+            self.bytes_sent += (packet.len() + crate::protocol::OVERHEAD) as u64;
         }
         self.peers.retain(|&player, peer| {
             if server.is_connected(player) {

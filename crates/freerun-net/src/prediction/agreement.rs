@@ -1,8 +1,8 @@
 //! Whether a client predicts its own character rightly, and the exact state for when it does not.
 
-use crate::wire::bits::to_bytes;
-use crate::wire::channel::{Channel, Kind};
-use crate::wire::{Exact, inputs::Claim};
+use crate::protocol::bits::to_bytes;
+use crate::protocol::channel::{Channel, Kind};
+use crate::protocol::{Exact, inputs::Claim};
 use freerun::{Event, Game, Rules, State};
 use std::collections::VecDeque;
 
@@ -14,7 +14,7 @@ const LARGE: usize = 1100;
 const LARGE_RETRY: f32 = 1.5;
 
 #[derive(Debug, Default)]
-pub(super) struct Agreement<G: Game> {
+pub(crate) struct Agreement<G: Game> {
     /// The latest tick at which the client is known to be wrong.
     wrong_at: u64,
     /// The latest exact state that the client has started from.

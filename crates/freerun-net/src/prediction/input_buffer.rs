@@ -1,7 +1,7 @@
 //! A client's inputs, waiting for their ticks.
 
-use crate::wire::inputs::{Claim, Inputs};
-use crate::wire::snapshot::{Arrival, Report, STAMPS_PER_SECOND};
+use crate::protocol::inputs::{Claim, Inputs};
+use crate::protocol::snapshot::{Arrival, Report, STAMPS_PER_SECOND};
 use freerun::{Game, Input, Rules};
 use std::collections::VecDeque;
 
@@ -11,7 +11,7 @@ const HORIZON: f32 = 1.5;
 const REPEAT: f32 = 0.15;
 
 #[derive(Debug, Default)]
-pub(super) struct InputBuffer<G: Game> {
+pub(crate) struct InputBuffer<G: Game> {
     /// From the next tick on.
     waiting: VecDeque<Option<(Input<G>, Option<Claim>)>>,
     missed: u32,

@@ -5,8 +5,8 @@
 //! to nearly the highest of those, plus a tick for each repeat that loss calls for. Since a report does
 //! not depend on the offset, steering cannot oscillate, and drift needs no handling of its own.
 
-use crate::wire::inputs::MAX_INPUTS;
-use crate::wire::snapshot::{Arrival, Report, STAMPS_PER_SECOND};
+use crate::protocol::inputs::MAX_INPUTS;
+use crate::protocol::snapshot::{Arrival, Report, STAMPS_PER_SECOND};
 use std::collections::VecDeque;
 
 /// How many reports are remembered.
@@ -25,7 +25,7 @@ const SLACK: f64 = 0.05;
 const LARGE_ERROR: f64 = 0.1;
 
 #[derive(Debug)]
-pub(super) struct Lead {
+pub(crate) struct Lead {
     rate: f64,
     offset: Option<f64>,
     /// The offsets needed by the slowest and the latest packet of each report.

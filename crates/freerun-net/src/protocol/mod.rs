@@ -73,8 +73,8 @@ pub(crate) enum Notice<G: Game> {
     Welcome(Welcome<G>),
     Tuning(u64, Box<Tuning<G>>),
     Effect(u64, Effect),
-    /// The next entry of the glossary: an event that snapshots give by number from now on.
-    Word(Event<G>),
+    /// An event that snapshots give by number from now on.
+    CommonEvent(Event<G>),
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -85,7 +85,7 @@ pub(crate) struct Welcome<G: Game> {
     pub snapshot_interval: u32,
     /// The tuning in force and those to come, each with its first tick.
     pub tunings: Vec<(u64, Tuning<G>)>,
-    pub glossary: Vec<Event<G>>,
+    pub common_events: Vec<Event<G>>,
 }
 
 /// A client's own state as the server has it, and what really happened on the way there.

@@ -4,10 +4,10 @@ use crate::ClientEvent;
 use freerun::{Event, Game};
 
 /// An event and the tick that its step led to.
-pub(super) type Dated<G> = (u64, Event<G>);
+pub(crate) type Dated<G> = (u64, Event<G>);
 
 #[derive(Debug, Default)]
-pub(super) struct Ledger<G: Game> {
+pub(crate) struct Ledger<G: Game> {
     given: Vec<Dated<G>>,
 }
 

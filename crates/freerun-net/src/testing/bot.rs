@@ -1,6 +1,6 @@
 //! A player for tests and for filling a server.
 
-use crate::sim::Random;
+use crate::testing::Random;
 use freerun::{Button, Game, Geometry, Input, Ray, RayHit, Rules, State};
 
 /// The fastest that the view turns, in degrees per second.
