@@ -36,11 +36,13 @@ mod game;
 mod geometry;
 mod hash;
 mod input;
+mod latch;
 pub mod limits;
 mod loadout;
 mod math;
 mod moves;
 mod name;
+mod random;
 mod rules;
 mod state;
 mod step;
@@ -60,11 +62,14 @@ pub use geometry::{
     Surface, WayOut,
 };
 pub use input::{Button, Input, RawInput};
+pub use latch::Latch;
 pub use loadout::{Ability, Loadout};
 pub use math::{DVec3, Pose, Quat, Vec3};
 pub use moves::shared::{AirPlan, Climb, ClimbProgress, WalkPlan};
 pub use moves::{Move, Moves, Reason};
 pub use name::Name;
+#[doc(hidden)]
+pub use random::Random;
 pub use rules::Rules;
 pub use state::State;
 pub use step::{Scratch, step};

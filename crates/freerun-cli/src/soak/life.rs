@@ -1,7 +1,7 @@
 //! One short life: a tuning, a tick rate, a start, a player, and a game that interferes.
 
 use fastrand::Rng;
-use freerun::{Button, Effect, Input, Quat, Rules, State, Vec3};
+use freerun::{Effect, Input, Quat, Rules, State, Vec3};
 use freerun_net::Bot;
 
 use super::Soak;
@@ -20,15 +20,8 @@ pub struct Life<'a> {
     /// The most steps that it lasts.
     pub steps: u64,
     random: Rng,
-    player: Player,
+    player: Bot,
     has_effects: bool,
-}
-
-enum Player {
-    /// Looks for walls, ledges and anchors, and uses them.
-    Skilled(Bot),
-    /// Changes the stick, the look and each button at random, about this often a second.
-    Masher(f32),
 }
 
 impl<'a> Life<'a> {
@@ -46,8 +39,8 @@ impl<'a> Life<'a> {
             start: State::new(feet, rules).with_tick(tick).with_facing(facing),
             steps: rules.ticks(SECONDS).into(),
             player: match random.bool() {
-                true => Player::Skilled(Bot::new(random.u64(..))),
-                false => Player::Masher(0.3 + 8.0 * random.f32().powi(3)),
+                true => Bot::new(random.u64(..)),
+                false => Bot::masher(random.u64(..), 0.3 + 8.0 * random.f32().powi(3)),
             },
             has_effects: random.bool(),
             random,
@@ -56,10 +49,7 @@ impl<'a> Life<'a> {
 
     /// What the player and the game do in the step from `state`.
     pub fn next(&mut self, state: &State) -> (Input, Option<Effect>) {
-        let input = match self.player {
-            Player::Skilled(ref mut bot) => bot.input(state, self.rules, self.soak.geometry),
-            Player::Masher(rate) => self.mash(*state.last_input(), rate),
-        };
+        let input = self.player.input(state, self.rules, self.soak.geometry);
         let interferes = self.has_effects && self.happens(1.0 / EFFECT_INTERVAL);
         (input, interferes.then(|| self.effect(state)))
     }
@@ -75,21 +65,6 @@ impl<'a> Life<'a> {
     fn vector(&mut self, longest: f32) -> Vec3 {
         let way = Vec3::from([(); 3].map(|()| self.between(-1.0, 1.0))).normalize_or_zero();
         way * self.between(0.0, longest)
-    }
-
-    fn mash(&mut self, mut input: Input, rate: f32) -> Input {
-        if self.happens(2.0 * rate) {
-            input = input.with_move(self.between(-1.0, 1.0), self.between(-0.7, 2.0));
-        }
-        if self.happens(rate) {
-            input = input.with_look(self.between(-180.0, 180.0), self.between(-90.0, 90.0));
-        }
-        for &button in Button::ALL {
-            let held = input.held(button);
-            let eagerness = if held || button == Button::Jump { 2.0 } else { 0.7 };
-            input = input.with_button(button, held != self.happens(eagerness * rate));
-        }
-        input
     }
 
     fn effect(&mut self, state: &State) -> Effect {

@@ -14,7 +14,7 @@ use crate::protocol::channel::{Channel, Kind, Packet};
 use crate::protocol::{Hello, Identity, Notice};
 use crate::{Delivery, Disconnect, Error, PlayerId, Sight};
 use freerun::{Appearance, Game, Geometry, Input, Rules, State, Tuning};
-use latch::Latch;
+use latch::InputLatch;
 use report::Meter;
 use session::{FrameTime, Session};
 use std::collections::VecDeque;
@@ -42,7 +42,7 @@ pub struct Client<G: Game = ()> {
     channel: Channel,
     inbox: VecDeque<Vec<u8>>,
     session: Option<Session<G>>,
-    latch: Latch<G>,
+    latch: InputLatch<G>,
     /// The latest frame's yaw and pitch, which are shown without waiting for a tick.
     look: Option<(f32, f32)>,
     ending: Option<Disconnect>,
@@ -70,7 +70,7 @@ impl<G: Game> Client<G> {
             channel: Channel::new(session, config.packet_size),
             inbox: VecDeque::new(),
             session: None,
-            latch: Latch::default(),
+            latch: InputLatch::default(),
             look: None,
             ending: None,
             events: Vec::new(),

@@ -181,7 +181,7 @@ pub(crate) fn from_bytes<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::Random;
+    use freerun::Random;
 
     #[test]
     fn numbers_of_every_size_come_back() {

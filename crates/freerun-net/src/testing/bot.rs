@@ -1,7 +1,6 @@
 //! A player for tests and for filling a server.
 
-use crate::testing::Random;
-use freerun::{Button, Game, Geometry, Input, Ray, RayHit, Rules, State};
+use freerun::{Button, Game, Geometry, Input, Random, Ray, RayHit, Rules, State};
 
 /// The fastest that the view turns, in degrees per second.
 const TURN_SPEED: f32 = 540.0;
@@ -16,6 +15,8 @@ const GLANCES: usize = 16;
 #[derive(Clone, Debug)]
 pub struct Bot {
     random: Random,
+    /// If set, it presses at random about this often a second, in place of any routine.
+    mashing: Option<f32>,
     routine: Routine,
     /// Seconds into the routine, and its length.
     time: f32,
@@ -40,12 +41,18 @@ impl Bot {
     pub fn new(seed: u64) -> Self {
         Self {
             random: Random::new(seed),
+            mashing: None,
             routine: Routine::Glide,
             time: 0.0,
             length: 0.0,
             look: [0.0; 2],
             aim: [0.0; 2],
         }
+    }
+
+    /// A bot with no plan, which changes the stick, the look and each button about `rate` times a second.
+    pub fn masher(seed: u64, rate: f32) -> Self {
+        Self { mashing: Some(rate), ..Self::new(seed) }
     }
 
     /// The input for the next tick.
@@ -55,6 +62,9 @@ impl Bot {
         rules: &Rules<G>,
         geometry: &dyn Geometry,
     ) -> Input<G> {
+        if let Some(rate) = self.mashing {
+            return self.mash(*state.last_input(), rate * rules.dt());
+        }
         let senses = Senses { state, rules, geometry };
         self.time += rules.dt();
         if self.time >= self.length {
@@ -63,6 +73,22 @@ impl Bot {
         self.turn(rules.dt());
         let input = Input::default().with_move(0.0, 1.0).with_look(self.look[0], self.look[1]);
         self.press(input, &senses)
+    }
+
+    fn mash<G: Game>(&mut self, last: Input<G>, chance: f32) -> Input<G> {
+        let (random, mut input) = (&mut self.random, last.with_game(G::Input::default()));
+        if random.chance(2.0 * chance) {
+            input = input.with_move(random.between(-1.0, 1.0), random.between(-0.7, 2.0));
+        }
+        if random.chance(chance) {
+            input = input.with_look(random.between(-180.0, 180.0), random.between(-90.0, 90.0));
+        }
+        for &button in Button::ALL {
+            let held = input.held(button);
+            let eagerness = if held || button == Button::Jump { 2.0 } else { 0.7 };
+            input = input.with_button(button, held != random.chance(eagerness * chance));
+        }
+        input
     }
 
     fn choose<G: Game>(&mut self, senses: &Senses<G>) {

@@ -1,6 +1,6 @@
 //! A seeded, imperfect link.
 
-use super::Random;
+use freerun::Random;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::time::Duration;

@@ -2,12 +2,10 @@
 
 mod bot;
 mod link;
-mod random;
 mod simulation;
 mod tally;
 
 pub use bot::Bot;
 pub use link::{Conditions, Link};
-pub(crate) use random::Random;
 pub use simulation::Simulation;
 pub use tally::Tally;

@@ -1,8 +1,8 @@
 //! A server and its clients in one process, on simulated links and simulated time.
 
-use super::{Conditions, Link, Random};
+use super::{Conditions, Link};
 use crate::{Client, PlayerId, Server};
-use freerun::{Game, Geometry, Input, Rules, State};
+use freerun::{Game, Geometry, Input, Random, Rules, State};
 use std::collections::BTreeMap;
 use std::time::Duration;
 

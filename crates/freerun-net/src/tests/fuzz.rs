@@ -2,9 +2,9 @@
 
 use super::*;
 use crate::protocol::channel::Packet;
-use crate::testing::Random;
 use crate::{Bot, Delivery};
 use freerun::Effect;
+use freerun::Random;
 
 const TICK: Duration = Duration::from_micros(16_667);
 

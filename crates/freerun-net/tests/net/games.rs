@@ -58,7 +58,7 @@ fn stamina_is_predicted_and_a_change_only_the_server_knows_costs_one_correction(
     game.play(3.0, |_, _| forward());
     assert!(game.client(ANN).state().unwrap().velocity().length() > 5.0);
     assert_eq!(game.corrections(ANN), 1);
-    game.assert_agreement();
+    game.assert_agreement(2.5);
 }
 
 #[test]
@@ -76,7 +76,7 @@ fn state_tuning_input_and_appearance_may_each_be_larger_than_a_packet() {
     assert_eq!(game.client(ANN).state().unwrap().game.rucksack.len(), 40_000);
     assert_eq!(game.client(BOB).others(&game.world).next().unwrap().1.game, [9; 2000]);
     assert_eq!((game.corrections(ANN), *game.player(ANN).input()), (1, input));
-    game.assert_agreement();
+    game.assert_agreement(2.0);
 }
 
 #[test]
@@ -105,7 +105,7 @@ fn the_ladder_example_needs_no_correction() {
             "they climbed"
         );
         assert_eq!(game.tally.corrections(), 0, "at {round_trip} ms");
-        game.assert_agreement();
+        game.assert_agreement(30.0);
     }
 }
 
@@ -115,7 +115,7 @@ fn the_jetpack_example_needs_no_correction_and_others_see_its_flame() {
         let mut game: Match<jetpack::JetpackGame> = Match::of(3, arena(), steady(round_trip));
         game.measure_with(30.0, |input, state| input.with_game(state.tick() % 400 < 130));
         assert_eq!(game.tally.corrections(), 0, "at {round_trip} ms");
-        game.assert_agreement();
+        game.assert_agreement(30.0);
 
         game.idle(5.0);
         let flames = |game: &Match<jetpack::JetpackGame>| {

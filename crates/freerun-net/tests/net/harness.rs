@@ -179,11 +179,13 @@ impl<G: Game> Match<G> {
         self.measure_with(seconds, |input, _| input);
     }
 
-    /// Every client's latest prediction for the server's present tick was right to the bit.
+    /// Every client predicted every tick of the last `seconds` right to the bit, when it got there.
     #[track_caller]
-    pub fn assert_agreement(&self) {
-        assert!(self.net.server().players().count() > 0, "nobody is playing");
-        assert!(self.last_disagreement < self.net.server().tick(), "a client is still wrong");
+    pub fn assert_agreement(&self, seconds: f32) {
+        let server = self.net.server();
+        assert!(server.players().count() > 0, "nobody is playing");
+        let agreed = server.tick() - self.last_disagreement;
+        assert!(agreed >= server.rules().ticks(seconds).into(), "wrong {agreed} ticks ago");
     }
 
     fn step(&mut self, mut input: impl FnMut(PlayerId, &State<G>, &Rules<G>, &World) -> Input<G>) {

@@ -50,7 +50,7 @@ fn a_late_joiner_sees_and_is_seen_and_can_leave_and_come_back() {
             game.client(BOB).others(&game.world).map(|(id, _)| id).collect::<Vec<_>>(),
             [ANN]
         );
-        game.assert_agreement();
+        game.assert_agreement(0.5);
         game.net.client_mut(BOB).unwrap().disconnect();
         game.idle(0.5);
     }
@@ -70,7 +70,7 @@ fn a_client_that_restarts_replaces_itself() {
     game.idle(2.0);
     assert_eq!(endings(&game), [(BOB, Disconnect::Rejoined)]);
     assert_eq!(game.client(ANN).others(&game.world).count(), 1);
-    game.assert_agreement();
+    game.assert_agreement(0.5);
 }
 
 #[test]

@@ -15,7 +15,7 @@ fn a_steady_link_needs_no_correction() {
         assert_eq!(corrections, 0, "at {round_trip} ms");
         let measured = game.tally.round_trip();
         assert!(measured.abs_diff(ms(round_trip)) < TICK, "{measured:?} for {round_trip} ms");
-        game.assert_agreement();
+        game.assert_agreement(20.0);
     }
 }
 
@@ -78,7 +78,7 @@ fn other_tick_rates_need_no_correction() {
         let mut game = Match::with(arena(), rules, config()).joined_by(2, steady(200));
         game.measure(10.0);
         assert_eq!(game.corrections(ANN), 0, "at {tick_rate} Hz");
-        game.assert_agreement();
+        game.assert_agreement(10.0);
     }
 }
 
@@ -158,7 +158,9 @@ fn players_who_meet_are_corrected_and_then_agree() {
         game.play(2.0, |player, _| {
             if player == ANN { forward().with_look(90.0, 0.0) } else { Default::default() }
         });
-        game.assert_agreement();
+        game.assert_agreement(1.0);
+        // One who stands still is where he is shown, but one who is pushed is not.
+        assert_eq!(game.corrections(ANN) > 0, others == Others::Push);
         let moved = game.player(BOB).state().position().distance([0.0, 0.0, -6.0].into()) > 0.1;
         assert_eq!(moved, others == Others::Push);
     }

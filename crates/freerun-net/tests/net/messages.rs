@@ -128,5 +128,5 @@ fn a_client_that_takes_nothing_is_dropped_before_memory_grows() {
         game.server_events.last(),
         Some(ServerEvent::Left { player: BOB, reason: Disconnect::Overflow, .. })
     ));
-    game.assert_agreement();
+    game.assert_agreement(0.5);
 }

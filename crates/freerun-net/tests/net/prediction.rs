@@ -100,7 +100,7 @@ fn an_announced_effect_is_predicted_and_a_sudden_one_costs_one_correction() {
         game.server().apply(ANN, Effect::impulse([3.0, 8.0, 0.0])).unwrap();
         game.idle(2.0);
         assert_eq!(game.corrections(ANN), 1);
-        game.assert_agreement();
+        game.assert_agreement(1.5);
         assert_eq!(own_events(game.heard(ANN)), game.happened(ANN));
         assert_eq!(game.happened(ANN).iter().filter(|&event| *event == Event::Apex).count(), 2);
     }
