@@ -33,7 +33,7 @@ mod formats;
 pub use analysis::measure::{Measurements, jump_arc};
 #[cfg(feature = "plot")]
 pub use analysis::report::{CurvePlot, Plot};
-pub use analysis::report::{Frame, Summary, Trace};
+pub use analysis::report::{Summary, Trace};
 #[doc(hidden)]
 pub use analysis::walkers;
 pub use built_in::course::Pilot;
@@ -41,6 +41,7 @@ pub use built_in::course::Pilot;
 pub use error::plain;
 pub use error::{Error, Result};
 pub use formats::check::{FileKind, check};
+pub use formats::frame::Frame;
 pub use formats::level::{Checkpoint, Level, LevelOptions, Part, Place, Purpose, UpAxis};
 pub use formats::replay::{Difference, Ending, Playback, Recorder, Replay};
 pub use formats::scenario::{Run, Scenario};

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use freerun::Game;
 
+use crate::formats::document::keys::names;
 use crate::formats::document::{Document, nearest};
 use crate::formats::scenario::{FILE_BYTES, keys};
 use crate::formats::{source, tuning};
@@ -62,7 +63,7 @@ fn kind_of(path: &Path, text: &str) -> Result<FileKind> {
     let document = Document::parse(path, text)?;
     let root = document.root()?;
     let of_tuning = tuning::top_level_keys();
-    let of_either = [&of_tuning[..], &keys::names(&[keys::TOP])].concat();
+    let of_either = [&of_tuning[..], &names(&[keys::TOP])].concat();
     let votes =
         root.fields().iter().map(|field| match nearest(field.key(), of_either.iter().copied()) {
             None | Some("version" | "preset") => 0,

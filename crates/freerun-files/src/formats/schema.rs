@@ -6,8 +6,10 @@ use freerun::{Ability, Button, Preset, Tuning};
 use serde_json::{Map, Value, json};
 
 use crate::FileKind;
+use crate::formats::document::keys::{Holds, Key as FileKey};
 use crate::formats::document::{VERSION, literal};
-use crate::formats::scenario::keys::{self, Holds};
+use crate::formats::scenario::keys;
+use crate::formats::stage;
 use crate::formats::tuning::{literal_of, preset_names};
 
 impl FileKind {
@@ -102,13 +104,13 @@ fn value_in(tuning: &Tuning, key: &Key) -> String {
     tuning.get(key.name).as_ref().map(literal_of).unwrap_or_default()
 }
 
-fn table(groups: &[&[keys::Key]]) -> Value {
+fn table(groups: &[&[FileKey]]) -> Value {
     object(
         groups.iter().copied().flatten().map(|key| (key.0.to_owned(), scenario_key(key))).collect(),
     )
 }
 
-fn scenario_key(&(_, holds, help): &keys::Key) -> Value {
+fn scenario_key(&(_, holds, help): &FileKey) -> Value {
     let names = |names: Vec<&str>| array(json!({ "enum": names }));
     let mut schema = match holds {
         Holds::Version => json!({ "type": "integer", "minimum": 1, "maximum": VERSION }),
@@ -188,16 +190,16 @@ fn scenario_reference() -> String {
         ("`[[effect]]`: one action", keys::ACTIONS),
         ("`[[effect]]`: other keys", keys::EFFECT),
         ("`[[retune]]`", keys::RETUNE),
-        ("`[[box]]` and `[[platform]]`", keys::BOX),
-        ("`[[platform]]` only", keys::PLATFORM),
+        ("`[[box]]` and `[[platform]]`", stage::keys::BOX),
+        ("`[[platform]]` only", stage::keys::PLATFORM),
     ];
-    let row = |&(name, holds, help): &keys::Key| match holds {
+    let row = |&(name, holds, help): &FileKey| match holds {
         Holds::Choice(choices) => {
             format!("| `{name}` | {help} One of `\"{}\"`. |\n", choices.join("\"`, `\""))
         }
         _ => format!("| `{name}` | {help} |\n"),
     };
-    let section = |(title, keys): (&str, &[keys::Key])| {
+    let section = |(title, keys): (&str, &[FileKey])| {
         format!(
             "### {title}\n\n| Key | Meaning |\n|---|---|\n{}",
             keys.iter().map(row).collect::<String>()

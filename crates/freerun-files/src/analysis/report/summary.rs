@@ -6,9 +6,8 @@ use freerun::{DVec3, Game, Name, Vec3};
 use serde::Serialize;
 use serde_json::Value;
 
-use super::Frame;
-use super::frame::FlatEvent;
-use crate::plain;
+use super::event::FlatEvent;
+use crate::{Frame, plain};
 
 /// The most events that are kept.
 const KEPT: usize = 1000;

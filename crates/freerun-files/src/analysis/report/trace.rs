@@ -7,10 +7,9 @@ use std::path::{Path, PathBuf};
 use freerun::{DVec3, Game, Name, Vec3};
 use serde::Serialize;
 
-use super::Frame;
-use super::frame::FlatEvent;
+use super::event::FlatEvent;
 use crate::formats::{sink, source};
-use crate::{Result, plain};
+use crate::{Frame, Result, plain};
 
 const CSV_HEADER: &str = "tick,time,position_x,position_y,position_z,velocity_x,velocity_y,velocity_z,\
                           mode,grounded,height,camera_roll,events\n";

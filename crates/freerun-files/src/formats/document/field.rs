@@ -9,6 +9,7 @@ use freerun::{DVec3, Vec3};
 use toml::Spanned;
 use toml::de::DeValue;
 
+use super::keys::{self, Key};
 use super::{Document, excerpt, line_at, suggest};
 use crate::{Error, Result};
 
@@ -212,6 +213,11 @@ impl<'a> Table<'a> {
             Some(stranger) => Err(stranger.unknown(keys)),
             None => Ok(self),
         }
+    }
+
+    /// Refuses any key that is not declared in one of the groups.
+    pub(crate) fn declared(self, groups: &[&[Key]]) -> Result<Self> {
+        self.only(&keys::names(groups))
     }
 
     pub(crate) fn get(&self, key: &str) -> Option<&Field<'a>> {

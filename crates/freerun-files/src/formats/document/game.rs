@@ -8,9 +8,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use toml::de::DeValue;
 
-use super::{Field, literal};
+use super::{Field, curve, literal};
 use crate::Result;
-use crate::formats::tuning::read_curve;
 
 /// `base`, with what `field` names changed.
 pub(crate) fn read<T: Data>(base: &T, field: &Field) -> Result<T> {
@@ -76,7 +75,7 @@ fn to_toml(value: &Value) -> String {
 
 fn merge(base: &Value, field: &Field) -> Result<Value> {
     if as_curve(base).is_some() && field.as_text().is_none() {
-        return read_curve(field).map(|curve| to_json(&curve));
+        return curve::read(field).map(|curve| to_json(&curve));
     }
     Ok(match field.value() {
         DeValue::String(text) if text == literal::NEVER && !base.is_string() => Value::Null,

@@ -1,8 +1,10 @@
 //! TOML for tuning and scenario files: reading in which every error has its line, and writing in
 //! which every number keeps its bits.
 
+pub(crate) mod curve;
 mod field;
 pub(crate) mod game;
+pub(crate) mod keys;
 pub(crate) mod literal;
 mod nearest;
 

@@ -65,11 +65,11 @@ impl Level {
     pub fn load(path: impl AsRef<Path>, options: &LevelOptions) -> Result<Self> {
         let path = path.as_ref();
         options.check().map_err(|cause| Error::new(path, cause))?;
-        if path == Path::new(Self::COURSE) {
+        if let Some(make) = crate::built_in::named(path) {
             if options.scale() != 1.0 || options.up() != UpAxis::Y {
-                return Err(Error::new(path, "the built-in course cannot be scaled or turned"));
+                return Err(Error::new(path, "a built-in level cannot be scaled or turned"));
             }
-            return Ok(Self::course().with_spawn(options.spawn()));
+            return Ok(make().with_spawn(options.spawn()));
         }
         let format = Format::of(path)?;
         // The file's bytes are freed before the world is built, which lowers the peak of memory.

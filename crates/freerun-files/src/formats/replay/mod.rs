@@ -197,7 +197,7 @@ impl Survey {
                 Ok(record) => record,
                 Err(fault) => break Some(fault),
             };
-            foreign = foreign || !record.suits::<G>(tick_rate);
+            foreign = foreign || !record.is_readable_by::<G>(tick_rate);
             if reader.is_between_ticks() {
                 whole = (reader.offset(), reader.ticks());
             }

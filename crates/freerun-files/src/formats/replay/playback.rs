@@ -5,12 +5,12 @@ use std::collections::{BTreeMap, VecDeque};
 use freerun::tuning::Others;
 use freerun::{Appearance, Crowd, Game, Geometry, Input, Rules, Scratch, State, step};
 
+use super::pose::POSE_RATE;
 use super::reader::Reader;
 use super::record::{self, Record, Step};
-use super::recorder::POSE_RATE;
 use super::{Replay, pose};
 use crate::Frame;
-use crate::analysis::report::Observer;
+use crate::formats::frame::Observer;
 
 /// Where a re-run first parted from its recording.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -121,7 +121,7 @@ impl<G: Game> Playback<G> {
     /// Reads up to the next step. Who comes and goes waits for `next_tick`, so that the frames of
     /// this one can be seen.
     fn read_between_ticks(&mut self, next_tick: bool) {
-        while !self.reader.is_at_step() && (next_tick || self.reader.is_at_remark()) {
+        while !self.reader.is_at_step() && (next_tick || self.reader.is_at_tick_trailer()) {
             match self.reader.next() {
                 Ok(Record::Join { player, tick, state }) => self.join(player, tick, &state),
                 Ok(Record::Leave { player }) => {
@@ -183,8 +183,8 @@ impl<G: Game> Track<G> {
         while self.ahead.ticks() <= steps + u64::from(rules.tick_rate() / POSE_RATE)
             && let Ok(record) = self.ahead.next()
         {
-            if let Record::Pose { player, sketch } = record {
-                self.note(player, sketch.appearance());
+            if let Record::Pose { player, packed } = record {
+                self.note(player, packed.appearance());
             }
         }
         let poses = self.poses.entry(id).or_default();

@@ -2,10 +2,12 @@
 
 use freerun::{Appearance, DVec3, Game, Hook, Name, Quat, Vec3};
 
-use super::record::{pack, unpack};
-use super::wire::{self, Bytes, Fault};
+use super::wire::{self, Bytes, Fault, pack, unpack};
 
-/// Where each part starts among a sketch's numbers. The first seven share the first byte of the mask.
+/// Poses a second, apart from those at a change of mode.
+pub(super) const POSE_RATE: u32 = 4;
+
+/// Where each part starts among a packed pose's numbers. The first seven share the first byte of the mask.
 const POSITION: usize = 0;
 const VELOCITY: usize = 3;
 const FLAGS: usize = 6;
@@ -27,14 +29,14 @@ const PER_QUATERNION: f64 = 4000.0;
 
 /// An [`Appearance`] in coarse whole numbers, less the look, which every step has.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Sketch {
+pub(super) struct PackedPose {
     numbers: [i64; NUMBERS],
     mode: Name,
     game: Vec<u8>,
 }
 
-impl Sketch {
-    /// Becomes the sketch of `seen`, and writes a mask of what has changed, and by how much.
+impl PackedPose {
+    /// Becomes the pose of `seen`, and writes a mask of what has changed, and by how much.
     pub fn write<G: Game>(&mut self, seen: &Appearance<G>, out: &mut Vec<u8>) {
         let (mut numbers, game) = (quantise(seen), pack(&seen.game));
         // The mode and the game's part follow whenever this number changes.
@@ -57,7 +59,7 @@ impl Sketch {
         *self = Self { numbers, mode: seen.mode, game };
     }
 
-    /// Becomes the next sketch.
+    /// Becomes the next pose.
     pub fn read(&mut self, bytes: &mut Bytes) -> Result<(), Fault> {
         let mask = bytes.number()?;
         for index in (0..NUMBERS).filter(|index| mask >> index & 1 != 0) {
@@ -96,7 +98,7 @@ impl Sketch {
 }
 
 /// What cannot be blended, so that a change of it needs a pose on that very tick.
-pub(super) fn stance<G: Game>(seen: &Appearance<G>) -> (Name, i64) {
+pub(super) fn discrete_part<G: Game>(seen: &Appearance<G>) -> (Name, i64) {
     let flags = [
         seen.grounded,
         seen.boosted,
@@ -107,7 +109,7 @@ pub(super) fn stance<G: Game>(seen: &Appearance<G>) -> (Name, i64) {
 }
 
 /// Whether a tick breaks the path so sharply, as a blink does, that it needs a pose on either side.
-pub(super) fn jolts<G: Game>(before: &Appearance<G>, after: &Appearance<G>) -> bool {
+pub(super) fn breaks_path<G: Game>(before: &Appearance<G>, after: &Appearance<G>) -> bool {
     before.teleports != after.teleports || before.velocity.distance(after.velocity) > 20.0
 }
 
@@ -129,7 +131,7 @@ fn quantise<G: Game>(seen: &Appearance<G>) -> [i64; NUMBERS] {
     put(WALL, PER_NORMAL, &wide(seen.wall_normal.unwrap_or_default()));
     put(HOOK, PER_METRE, &hook.position.to_array());
     put(ROPE, PER_METRE, &[hook.rope_length.unwrap_or_default().into()]);
-    (numbers[FLAGS], numbers[TELEPORTS]) = (stance(seen).1, seen.teleports.into());
+    (numbers[FLAGS], numbers[TELEPORTS]) = (discrete_part(seen).1, seen.teleports.into());
     numbers
 }
 

@@ -5,7 +5,7 @@ use std::fmt;
 use std::ops::Bound;
 use std::sync::Arc;
 
-use super::pose::Sketch;
+use super::pose::PackedPose;
 use super::record::{self, Record, Step};
 use super::wire::{Bytes, Fault};
 
@@ -16,7 +16,7 @@ pub(super) struct Reader {
     end: usize,
     /// Where the bytes start that the next checksum covers.
     unchecked: usize,
-    players: BTreeMap<u64, (Step, Sketch)>,
+    players: BTreeMap<u64, (Step, PackedPose)>,
     /// Whose step comes next, if a tick is under way.
     turn: Option<u64>,
     ticks: u64,
@@ -60,7 +60,7 @@ impl Reader {
     }
 
     /// Whether the next record only tells more of the tick that has just ended.
-    pub fn is_at_remark(&self) -> bool {
+    pub fn is_at_tick_trailer(&self) -> bool {
         let first = self.file[self.offset..self.end].first().copied();
         matches!(first, Some(record::POSE | record::HASH | record::CHECKSUM | record::END))
     }
@@ -96,9 +96,9 @@ impl Reader {
             record::TUNING => Record::Tuning(bytes.blob()?.to_vec()),
             record::POSE => {
                 let player = bytes.number()?;
-                let (_, sketch) = self.players.get_mut(&player).ok_or(Fault::Damaged)?;
-                sketch.read(bytes)?;
-                Record::Pose { player, sketch: Box::new(sketch.clone()) }
+                let (_, packed) = self.players.get_mut(&player).ok_or(Fault::Damaged)?;
+                packed.read(bytes)?;
+                Record::Pose { player, packed: Box::new(packed.clone()) }
             }
             record::HASH => {
                 Record::Hash { player: bytes.number()?, hash: u64::from_le_bytes(bytes.array()?) }

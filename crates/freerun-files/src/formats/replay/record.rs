@@ -8,11 +8,11 @@
 //! of the state's hash, which is what tells the very tick at which a re-run first differs. The look
 //! is stored as the change in its rate of turn, which is mostly a byte or none.
 
-use freerun::{Data, Effect, Game, Input, RawInput, Rules, State};
+use freerun::{Effect, Game, Input, RawInput, Rules, State};
 use xxhash_rust::xxh64::xxh64;
 
-use super::pose::Sketch;
-use super::wire::{self, Bytes, Fault};
+use super::pose::PackedPose;
+use super::wire::{self, Bytes, Fault, pack, unpack};
 use crate::TuningFile;
 
 /// A player's id, tick and state, as deflated JSON. It replaces any state that the player had.
@@ -21,7 +21,7 @@ pub(super) const JOIN: u8 = 1 << 2;
 pub(super) const LEAVE: u8 = 2 << 2;
 /// A whole tuning file, deflated.
 pub(super) const TUNING: u8 = 3 << 2;
-/// A player's id, and what has changed in their [`Sketch`].
+/// A player's id, and what has changed in their [`PackedPose`].
 pub(super) const POSE: u8 = 4 << 2;
 /// A player's id, and the hash of their state.
 pub(super) const HASH: u8 = 5 << 2;
@@ -59,7 +59,7 @@ pub(super) enum Record {
     Join { player: u64, tick: u64, state: Vec<u8> },
     Leave { player: u64 },
     Tuning(Vec<u8>),
-    Pose { player: u64, sketch: Box<Sketch> },
+    Pose { player: u64, packed: Box<PackedPose> },
     Hash { player: u64, hash: u64 },
     Checksum,
     End,
@@ -67,7 +67,7 @@ pub(super) enum Record {
 
 impl Record {
     /// Whether this game can read all that the record holds.
-    pub fn suits<G: Game>(&self, tick_rate: u32) -> bool {
+    pub fn is_readable_by<G: Game>(&self, tick_rate: u32) -> bool {
         match self {
             Self::Step { step, .. } => step.unpack::<G>().is_some(),
             Self::Join { state, .. } => unpack_state::<G>(state).is_some(),
@@ -92,15 +92,6 @@ pub(super) fn unpack_rules<G: Game>(packed: &[u8], tick_rate: u32) -> Option<Rul
 pub(super) fn rules<G: Game>(tuning: &str, tick_rate: u32) -> Option<Rules<G>> {
     Rules::new(TuningFile::from_bytes("replay", tuning.as_bytes()).ok()?.into_tuning(), tick_rate)
         .ok()
-}
-
-pub(super) fn pack(data: &(impl serde::Serialize + ?Sized)) -> Vec<u8> {
-    postcard::to_stdvec(data).unwrap_or_default()
-}
-
-/// The data, if it is all that the bytes hold.
-pub(super) fn unpack<T: Data>(bytes: &[u8]) -> Option<T> {
-    postcard::take_from_bytes(bytes).ok().and_then(|(data, rest)| rest.is_empty().then_some(data))
 }
 
 /// What one step was given, in a form that any game can read. Each is stored against the one before.

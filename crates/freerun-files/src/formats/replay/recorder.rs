@@ -8,14 +8,12 @@ use std::path::{Path, PathBuf};
 use freerun::{Appearance, Effect, Game, Input, Rules, State};
 
 use super::header::Header;
-use super::pose::{Sketch, jolts, stance};
+use super::pose::{POSE_RATE, PackedPose, breaks_path, discrete_part};
 use super::record::{self, Step};
 use super::wire;
 use crate::formats::{sink, tuning};
 use crate::{Result, Stage};
 
-/// Poses a second, apart from those at a change of mode.
-pub(super) const POSE_RATE: u32 = 4;
 /// Seconds between whole hashes.
 const HASH_PERIOD: u64 = 5;
 
@@ -40,12 +38,11 @@ pub struct Recorder<W: Write = File, G: Game = ()> {
 #[derive(Debug, Default)]
 struct Player<G: Game> {
     step: Step,
-    sketch: Sketch,
+    packed: PackedPose,
     /// As of the last tick that has ended.
     seen: Appearance<G>,
     hash: u64,
-    /// Ticks since the last pose.
-    unposed: u32,
+    ticks_since_pose: u32,
     /// The record of this tick's step, and what the step led to.
     record: Vec<u8>,
     outcome: Option<(Appearance<G>, u64)>,
@@ -80,7 +77,7 @@ impl<W: Write, G: Game> Recorder<W, G> {
     /// Adds a player before a tick. Call it again whenever the player's state is assigned.
     pub fn join(&mut self, id: u64, state: &State<G>) {
         let player = self.players.entry(id).or_default();
-        player.catch_up(id, &mut self.pending);
+        player.flush_pose(id, &mut self.pending);
         self.pending.push(record::JOIN);
         wire::put_number(&mut self.pending, id);
         wire::put_number(&mut self.pending, state.tick());
@@ -139,7 +136,7 @@ impl<W: Write, G: Game> Recorder<W, G> {
 
     /// Marks the recording complete, and gives the writer back.
     pub fn finish(mut self) -> Result<W> {
-        self.players.iter_mut().for_each(|(&id, player)| player.catch_up(id, &mut self.pending));
+        self.players.iter_mut().for_each(|(&id, player)| player.flush_pose(id, &mut self.pending));
         self.seal(record::END)?;
         Ok(self.writer)
     }
@@ -184,8 +181,8 @@ impl<G: Game> Player<G> {
     /// Writes what must precede the tick's steps. Returns whether the player stays.
     fn before_tick(&mut self, id: u64, out: &mut Vec<u8>) -> bool {
         // The track must reach the point at which it breaks off.
-        if self.outcome.as_ref().is_none_or(|(seen, _)| jolts(&self.seen, seen)) {
-            self.catch_up(id, out);
+        if self.outcome.as_ref().is_none_or(|(seen, _)| breaks_path(&self.seen, seen)) {
+            self.flush_pose(id, out);
         }
         if self.outcome.is_none() {
             out.push(record::LEAVE);
@@ -196,17 +193,18 @@ impl<G: Game> Player<G> {
 
     fn after_tick(&mut self, id: u64, period: u32, out: &mut Vec<u8>) {
         let (seen, hash) = self.outcome.take().unwrap_or_default();
-        let changed = stance(&seen) != stance(&self.seen) || jolts(&self.seen, &seen);
+        let changed =
+            discrete_part(&seen) != discrete_part(&self.seen) || breaks_path(&self.seen, &seen);
         (self.seen, self.hash) = (seen, hash);
-        self.unposed += 1;
-        if self.unposed >= period || changed {
+        self.ticks_since_pose += 1;
+        if self.ticks_since_pose >= period || changed {
             self.pose(id, out);
         }
     }
 
     /// Writes the latest pose, unless it has been written.
-    fn catch_up(&mut self, id: u64, out: &mut Vec<u8>) {
-        if self.unposed > 0 {
+    fn flush_pose(&mut self, id: u64, out: &mut Vec<u8>) {
+        if self.ticks_since_pose > 0 {
             self.pose(id, out);
         }
     }
@@ -214,7 +212,7 @@ impl<G: Game> Player<G> {
     fn pose(&mut self, id: u64, out: &mut Vec<u8>) {
         out.push(record::POSE);
         wire::put_number(out, id);
-        self.sketch.write(&self.seen, out);
-        self.unposed = 0;
+        self.packed.write(&self.seen, out);
+        self.ticks_since_pose = 0;
     }
 }

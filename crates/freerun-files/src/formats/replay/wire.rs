@@ -1,5 +1,6 @@
 //! Numbers and runs of bytes, as a replay holds them.
 
+use freerun::Data;
 use miniz_oxide::deflate::compress_to_vec;
 use miniz_oxide::inflate::decompress_to_vec_with_limit;
 
@@ -48,6 +49,15 @@ pub(super) fn deflate(text: &str) -> Vec<u8> {
 /// The text, unless it is damaged or longer than `limit`.
 pub(super) fn inflate(bytes: &[u8], limit: usize) -> Option<String> {
     String::from_utf8(decompress_to_vec_with_limit(bytes, limit).ok()?).ok()
+}
+
+pub(super) fn pack(data: &(impl serde::Serialize + ?Sized)) -> Vec<u8> {
+    postcard::to_stdvec(data).unwrap_or_default()
+}
+
+/// The data, if it is all that the bytes hold.
+pub(super) fn unpack<T: Data>(bytes: &[u8]) -> Option<T> {
+    postcard::take_from_bytes(bytes).ok().and_then(|(data, rest)| rest.is_empty().then_some(data))
 }
 
 /// The bytes that are still to be read.

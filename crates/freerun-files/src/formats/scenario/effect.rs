@@ -2,12 +2,13 @@
 
 use freerun::{Effect, Layers, Name, Vec3};
 
-use super::{keys, read, write};
+use super::{keys, loadout};
 use crate::Result;
+use crate::formats::document::keys::names;
 use crate::formats::document::{Field, Table, literal};
 
 pub(super) fn read(table: &Table) -> Result<Effect> {
-    let actions = keys::names(&[keys::ACTIONS]);
+    let actions = names(&[keys::ACTIONS]);
     let Some(action) = table.fields().iter().find(|field| actions.contains(&field.key())) else {
         return Err(table.whole().error(format_args!("needs one of `{}`", actions.join("`, `"))));
     };
@@ -41,7 +42,7 @@ fn build(action: &Field, table: &Table) -> Result<(Effect, &'static [&'static st
         "gravity" => plain(Effect::gravity(action.vector()?)),
         "freeze" => plain(Effect::freeze(action.number()?)),
         "cancel" => plain(Effect::cancel(name(action)?)),
-        "loadout" => plain(Effect::loadout(read::loadout(action)?)),
+        "loadout" => plain(Effect::loadout(loadout::read(action)?)),
         "layers" => plain(layers(action)?),
         _ => Ok((timed(action, table)?, &["name", "duration"])),
     }
@@ -104,7 +105,7 @@ pub(super) fn toml(effect: &Effect) -> String {
             duration,
         ),
         Effect::Cancel { name, .. } => text("cancel", name),
-        Effect::Loadout { loadout, .. } => literal::line("loadout", write::loadout(loadout)),
+        Effect::Loadout { loadout, .. } => literal::line("loadout", loadout::toml(loadout)),
         Effect::Layers { member_of, collides_with, .. } => {
             literal::line("layers", literal::numbers([member_of.0, collides_with.0]))
         }

@@ -1,33 +1,9 @@
 //! The keys of a scenario file, declared once for the reader and the schema.
 
-/// A key, what it holds, and one line of help.
-pub(crate) type Key = (&'static str, Holds, &'static str);
+use crate::formats::document::keys::Holds::*;
+use crate::formats::document::keys::{Key, VECTOR};
+use crate::formats::stage::keys::{BOX, PLATFORM};
 
-#[derive(Clone, Copy)]
-pub(crate) enum Holds {
-    Version,
-    Preset,
-    Number,
-    Whole,
-    Flag,
-    Text,
-    /// An array of this many numbers.
-    Numbers(usize),
-    /// An array of arrays of this many numbers.
-    Rows(usize),
-    Choice(&'static [&'static str]),
-    Buttons,
-    Abilities,
-    Tuning,
-    /// Whatever a game makes of it.
-    Anything,
-    Table(&'static [&'static [Key]]),
-    Tables(&'static [&'static [Key]]),
-}
-
-use Holds::*;
-
-const VECTOR: Holds = Numbers(3);
 const AT: Key = (
     "at",
     Number,
@@ -125,38 +101,3 @@ pub(crate) const EFFECT: &[Key] = &[
 
 pub(crate) const RETUNE: &[Key] =
     &[AT, ("tuning", Tuning, "What differs from the tuning until then.")];
-
-pub(crate) const BOX: &[Key] = &[
-    ("min", VECTOR, "The least corner."),
-    ("max", VECTOR, "The greatest corner."),
-    ("position", VECTOR, "The centre, with `size` and in place of the corners."),
-    ("size", VECTOR, "The length of each side."),
-    (
-        "rises",
-        Choice(&["+x", "-x", "+z", "-z"]),
-        "Makes it a ramp that rises this way, from its bottom to its top.",
-    ),
-    ("rotation", VECTOR, "Degrees about X, Y and Z through its centre: Z first, then X, then Y."),
-    ("no_wall_run", Flag, "Nobody can run along it."),
-    ("no_grapple", Flag, "Hooks do not stick in it."),
-    ("no_mantle", Flag, "Nobody can mantle onto it."),
-    ("conveyor", VECTOR, "The velocity at which it carries whoever stands on it."),
-    ("launch", VECTOR, "The velocity at which it throws whoever stands on it."),
-];
-
-pub(crate) const PLATFORM: &[Key] = &[
-    ("amplitude", VECTOR, "To and fro: an offset of amplitude × sin(2π t / period)."),
-    ("period", Number, "Seconds for one swing to and fro."),
-    ("velocity", VECTOR, "A steady velocity."),
-    (
-        "path",
-        Rows(4),
-        "Straight lines between offsets, each [time, x, y, z], starting again after the last.",
-    ),
-    ("spin", VECTOR, "Degrees per second about an axis through its centre: [0, 30, 0] turns left."),
-    ("phase", Number, "Seconds by which its motion is ahead."),
-];
-
-pub(crate) fn names(groups: &[&[Key]]) -> Vec<&'static str> {
-    groups.iter().flat_map(|group| group.iter().map(|key| key.0)).collect()
-}

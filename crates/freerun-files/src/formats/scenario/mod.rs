@@ -3,6 +3,7 @@
 mod effect;
 mod input;
 pub(crate) mod keys;
+mod loadout;
 mod read;
 mod run;
 mod start;

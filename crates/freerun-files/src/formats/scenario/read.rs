@@ -4,10 +4,11 @@ use std::io;
 use std::path::Path;
 
 use freerun::limits::TICK_RATES;
-use freerun::{Ability, Game, Loadout, Rules, Tuning};
+use freerun::{Game, Rules, Tuning};
 
 use super::start::Start;
 use super::{FILE_BYTES, Scenario, effect, input, keys};
+use crate::formats::document::keys::Key;
 use crate::formats::document::{Document, Field, Table};
 use crate::formats::source;
 use crate::formats::tuning::{self, Presets};
@@ -56,7 +57,7 @@ fn known_keys(root: Table<'_>) -> Result<Table<'_>> {
     if let Some(field) = root.fields().iter().find(|field| tuning_keys.contains(&field.key())) {
         return Err(field.unknown(&[&format!("tuning.{}", field.key())]));
     }
-    root.only(&keys::names(&[keys::TOP]))
+    root.declared(&[keys::TOP])
 }
 
 fn tick_rate(field: &Field) -> Result<u32> {
@@ -80,21 +81,15 @@ fn retuned<G: Game>(base: Tuning<G>, table: &Table, tick_rate: u32) -> Result<Ru
 fn timed<'a>(
     root: &Table<'a>,
     name: &str,
-    known: &[&[keys::Key]],
+    known: &[&[Key]],
     limit: usize,
     tick_rate: u32,
 ) -> Result<Vec<(u64, Table<'a>)>> {
-    let known = keys::names(known);
     let with_step = |field: &Field<'a>| {
-        let table = field.table()?.only(&known)?;
+        let table = field.table()?.declared(known)?;
         Ok((table.read("at", |at| step_at(at, tick_rate))?.unwrap_or(0), table))
     };
     let mut tables = root.each(name, limit)?.iter().map(with_step).collect::<Result<Vec<_>>>()?;
     tables.sort_by_key(|&(step, _)| step);
     Ok(tables)
-}
-
-pub(super) fn loadout(field: &Field) -> Result<Loadout> {
-    let names = field.list("a list of abilities such as [\"blink\"]")?;
-    names.map(|name| name.choice("ability", Ability::ALL, Ability::name)).collect()
 }

@@ -3,7 +3,7 @@
 use freerun::{Game, Geometry, Scratch, State, step};
 
 use super::Scenario;
-use crate::analysis::report::Observer;
+use crate::formats::frame::Observer;
 use crate::{Frame, Level, Result};
 
 /// A [`Scenario`] under way.

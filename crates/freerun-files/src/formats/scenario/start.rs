@@ -2,7 +2,7 @@
 
 use freerun::{DVec3, Game, Input, Loadout, Rules, State, Vec3};
 
-use super::{keys, read, write};
+use super::{keys, loadout};
 use crate::formats::document::{Field, Table, literal, suggest};
 use crate::{Error, Level, Place, Result};
 
@@ -49,10 +49,9 @@ impl<G: Game> Start<G> {
     }
 
     pub(super) fn read(root: &Table, rules: &Rules<G>) -> Result<Self> {
-        let loadout = root.read("loadout", read::loadout)?;
+        let loadout = root.read("loadout", loadout::read)?;
         let mut fresh = Fresh { loadout: loadout.unwrap_or_default(), ..Fresh::default() };
-        let Some(table) =
-            root.read("start", |field| field.table()?.only(&keys::names(&[keys::START])))?
+        let Some(table) = root.read("start", |field| field.table()?.declared(&[keys::START]))?
         else {
             return Ok(Self::Fresh(fresh));
         };
@@ -96,7 +95,7 @@ impl<G: Game> Start<G> {
     pub(super) fn top_toml(&self) -> String {
         match self {
             Self::Fresh(fresh) if fresh.loadout != Loadout::ALL => {
-                literal::line("loadout", write::loadout(fresh.loadout))
+                literal::line("loadout", loadout::toml(fresh.loadout))
             }
             _ => String::new(),
         }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use freerun::{Game, Input, Loadout, Preset};
+use freerun::{Game, Input, Preset};
 
 use super::{Scenario, effect, input};
 use crate::formats::document::{VERSION, literal};
@@ -47,8 +47,4 @@ pub(super) fn to_toml<G: Game>(scenario: &Scenario<G>, path: &Path) -> String {
         add("input", step, input::toml(&std::mem::replace(&mut before, *input), input));
     }
     text
-}
-
-pub(super) fn loadout(loadout: Loadout) -> String {
-    literal::list(loadout.abilities().map(|ability| literal::text(ability.name())))
 }

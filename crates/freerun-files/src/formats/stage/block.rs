@@ -3,9 +3,9 @@
 use freerun::limits::{MAX_COORDINATE, MAX_SHAPE_SIZE};
 use freerun::{DVec3, Motion, Pose, Quat, Surface, Vec3, World};
 
+use super::keys;
 use crate::formats::document::{Field, Table};
 use crate::formats::level::Mesh;
-use crate::formats::scenario::keys;
 use crate::{Part, Purpose, Result};
 
 /// Corner `i` of a box is at the high end of axis `a` if bit `a` of `i` is set.
@@ -14,11 +14,7 @@ const FACES: [[u32; 4]; 6] =
 const TOP: u32 = 2;
 
 pub(super) fn read(table: Table, name: &str, moves: bool) -> Result<Part> {
-    let table = table.only(&keys::names(if moves {
-        &[keys::BOX, keys::PLATFORM]
-    } else {
-        &[keys::BOX]
-    }))?;
+    let table = table.declared(if moves { &[keys::BOX, keys::PLATFORM] } else { &[keys::BOX] })?;
     let (centre, size) = extent(&table)?;
     let mut part = Part::new(name, centre, mesh(&table, centre, size)?);
     part.surface = surface(&table)?;

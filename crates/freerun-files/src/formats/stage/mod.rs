@@ -1,12 +1,13 @@
 //! How scenarios and replays say which world they happen in.
 
 mod block;
+pub(crate) mod keys;
 
 use std::path::{Path, PathBuf};
 
 use crate::formats::document::{Table, literal};
 use crate::formats::{sink, source};
-use crate::{Error, Level, LevelOptions, Part, Result, UpAxis};
+use crate::{Error, Level, LevelOptions, Part, Result, UpAxis, built_in};
 
 /// The most boxes in a scenario, and the most platforms.
 const BLOCKS: usize = 10_000;
@@ -67,7 +68,7 @@ impl Stage {
         let mut stage = Self::default();
         if let Some(field) = root.get("level") {
             stage.level = Some(match field.text()? {
-                Level::COURSE => Level::COURSE.into(),
+                name if built_in::named(Path::new(name)).is_some() => name.into(),
                 file => source::beside(field.file(), file),
             });
             stage.named_at = Some(field.locate(""));
@@ -100,7 +101,7 @@ impl Stage {
             return String::new();
         };
         let reference = match file {
-            _ if level == Path::new(Level::COURSE) => Level::COURSE.into(),
+            _ if built_in::named(level).is_some() => level.display().to_string(),
             Some(file) => sink::relative(level, file),
             None => {
                 std::path::absolute(level).unwrap_or_else(|_| level.clone()).display().to_string()

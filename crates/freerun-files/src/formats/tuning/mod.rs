@@ -13,7 +13,7 @@ use std::path::Path;
 use freerun::{Game, Tuning};
 
 pub(crate) use self::preset::{Presets, no_files, preset_names};
-pub(crate) use self::read::{apply, read_curve, top_level_keys};
+pub(crate) use self::read::{apply, top_level_keys};
 pub use self::style::JumpStyle;
 pub use self::watch::TuningWatcher;
 pub(crate) use self::write::{differences, literal_of, whole_file};

@@ -1,9 +1,9 @@
 //! Applies the keys of a TOML table to a tuning.
 
 use freerun::tuning::{Key, KeyKind, Value};
-use freerun::{Curve, CurveKey, Game, Interpolation, Tuning};
+use freerun::{Game, Tuning};
 
-use crate::formats::document::{Field, Table, game, literal, nearest};
+use crate::formats::document::{Field, Table, curve, game, literal, nearest};
 use crate::{Error, Result};
 
 /// `tuning` with every key of `table` set, but for those that the caller has `handled`.
@@ -106,33 +106,8 @@ fn read_value(key: &Key, field: &Field) -> Result<Value> {
         KeyKind::Choice(names) => {
             Value::Choice(field.choice("choice", names, |name| name)?.to_owned())
         }
-        KeyKind::Curve => Value::Curve(read_curve(field)?),
+        KeyKind::Curve => Value::Curve(curve::read(field)?),
         KeyKind::Vector => Value::Vector(field.vector()?),
         _ => Value::Number(field.number()?),
     })
-}
-
-/// Reads `[[x, y], ...]`, or `{ keys = [...], interpolation = ".." }`.
-pub(crate) fn read_curve(field: &Field) -> Result<Curve> {
-    let (keys, interpolation) = if field.is_table() {
-        let table = field.table()?.only(&["keys", "interpolation"])?;
-        let choices = [("smooth", Interpolation::Smooth), ("linear", Interpolation::Linear)];
-        let choice = table
-            .read("interpolation", |field| field.choice("choice", &choices, |(name, _)| name))?;
-        (table.need("keys")?.clone(), choice.unwrap_or(choices[0]).1)
-    } else {
-        (field.clone(), Interpolation::Smooth)
-    };
-    let keys = keys.list("a curve such as [[0, 0], [1, 2]]")?.map(|key| read_curve_key(&key));
-    let keys = keys.collect::<Result<Vec<_>>>()?;
-    Curve::with_interpolation(keys, interpolation).map_err(|error| field.error(error.cause()))
-}
-
-fn read_curve_key(field: &Field) -> Result<CurveKey> {
-    const FORM: &str = "made of keys [x, y] or [x, y, slope in, slope out]";
-    if field.list(FORM)?.len() == 4 {
-        let [x, y, slope_in, slope_out] = field.numbers(FORM)?;
-        return Ok(CurveKey::new(x, y).with_slopes(slope_in, slope_out));
-    }
-    field.numbers::<f32, 2>(FORM).map(CurveKey::from)
 }

@@ -12,8 +12,7 @@ use plotters::style::RGBColor;
 use self::canvas::{Area, Axis, Drawn, Panel, Spot};
 pub use self::curves::CurvePlot;
 use self::outline::Outline;
-use super::Frame;
-use crate::{Level, Result};
+use crate::{Frame, Level, Result};
 
 /// The most points that are kept. A longer run is thinned.
 const POINTS: usize = 6000;
