@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 /// A change to a character from outside its moves. A step applies its effects in order, first of all.
 ///
 /// Durations are seconds. A timed effect replaces any other of the same name, and
-/// [`Effect::cancel`] ends it early. A step ignores an effect that fails [`Effect::validate`], and
+/// [`Effect::cancel`] ends it early. A step ignores an effect that fails [`Rules::check`](crate::Rules::check), and
 /// raises [`Event::Refused`](crate::Event::Refused).
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -47,6 +47,15 @@ pub enum Effect {
     /// See [`Effect::layers`].
     #[non_exhaustive]
     Layers { member_of: Layers, collides_with: Layers },
+    /// See [`Effect::profile`].
+    #[non_exhaustive]
+    Profile { name: Name },
+    /// See [`Effect::withhold`] and [`Effect::allow`].
+    #[non_exhaustive]
+    Withhold { name: Name, withheld: bool },
+    /// See [`Effect::clip`] and [`Effect::clip_to`].
+    #[non_exhaustive]
+    Clip { name: Name, target: Option<DVec3> },
 }
 
 impl Effect {
@@ -95,7 +104,7 @@ impl Effect {
         }
     }
 
-    /// Ends the force, speed change or root motion of this name.
+    /// Ends the force, speed change, root motion or clip of this name.
     pub fn cancel(name: &str) -> Self {
         Self::Cancel { name: name.into() }
     }
@@ -130,6 +139,33 @@ impl Effect {
         Self::Layers { member_of, collides_with }
     }
 
+    /// Gives the character a [profile](crate::tuning::Profile), or none for the empty name.
+    ///
+    /// Its keys hold at once. A larger capsule takes effect as soon as there is room for it.
+    pub fn profile(name: &str) -> Self {
+        Self::Profile { name: name.into() }
+    }
+
+    /// Takes any move away from the character, until [`Effect::allow`] gives it back.
+    pub fn withhold(name: &str) -> Self {
+        Self::Withhold { name: name.into(), withheld: true }
+    }
+
+    /// Gives back a move that was withheld.
+    pub fn allow(name: &str) -> Self {
+        Self::Withhold { name: name.into(), withheld: false }
+    }
+
+    /// Plays one of the tuning's [clips](crate::Clip), in place of whatever the mode does.
+    pub fn clip(name: &str) -> Self {
+        Self::Clip { name: name.into(), target: None }
+    }
+
+    /// Plays a clip, warped so that the feet end at `target` if nothing is in the way.
+    pub fn clip_to(name: &str, target: impl Into<DVec3>) -> Self {
+        Self::Clip { name: name.into(), target: Some(target.into()) }
+    }
+
     /// Checks that every number is finite and within the [limits].
     pub fn validate(&self) -> Result<(), Error> {
         let at_most = |subject: &str, vector: Vec3, limit: f32| {
@@ -162,7 +198,14 @@ impl Effect {
                 .and(Error::unless(facing.is_none_or(Vec3::is_finite), "facing", "must be finite")),
             Self::Freeze { duration } => not_negative("duration", duration),
             Self::Gravity { gravity } => at_most("gravity", gravity, MAX_ACCELERATION),
-            Self::Cancel { .. } | Self::Loadout { .. } | Self::Layers { .. } => Ok(()),
+            Self::Clip { target, .. } => {
+                limits::check_position("target", target.unwrap_or_default())
+            }
+            Self::Cancel { .. }
+            | Self::Loadout { .. }
+            | Self::Layers { .. }
+            | Self::Profile { .. }
+            | Self::Withhold { .. } => Ok(()),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The one error of this crate.
 
+use crate::Name;
 use std::fmt;
 
 /// A value that was refused before any step could use it.
@@ -23,6 +24,20 @@ impl Error {
     /// Why it was refused.
     pub fn cause(&self) -> &str {
         &self.cause
+    }
+
+    /// The error for a name that is not among those known.
+    pub(crate) fn unknown<'a>(
+        subject: &str,
+        name: &str,
+        known: impl IntoIterator<Item = &'a Name>,
+    ) -> Self {
+        let known: Vec<&str> = known.into_iter().map(Name::as_str).collect();
+        let choice = match known.is_empty() {
+            true => "there are none".into(),
+            false => format!("there are \"{}\"", known.join("\", \"")),
+        };
+        Self::new(subject, format!("\"{name}\" is unknown: {choice}"))
     }
 
     /// Fails unless the condition holds.

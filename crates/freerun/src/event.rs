@@ -27,7 +27,7 @@ pub enum Event<G: Game = ()> {
     /// A move was asked for and did not happen, or an effect was invalid.
     #[non_exhaustive]
     Refused {
-        /// The move, or `effect`.
+        /// The move, `effect`, or the unknown name in an effect.
         name: Name,
         /// Why.
         reason: Name,
@@ -66,6 +66,28 @@ pub enum Event<G: Game = ()> {
     Teleported,
     /// An event of the game's own.
     Game(G::Event),
+    /// The capsule came into a [`Volume`](crate::Volume), even if only for part of the tick.
+    #[non_exhaustive]
+    Entered {
+        /// The volume's name.
+        name: Name,
+        /// Its body.
+        body: BodyKey,
+    },
+    /// The capsule is no longer in a volume, or the volume is gone.
+    #[non_exhaustive]
+    Left {
+        /// The volume's name.
+        name: Name,
+        /// Its body.
+        body: BodyKey,
+    },
+    /// The character set off a door or a lift. Pass it on to [`World::trigger`](crate::World::trigger).
+    #[non_exhaustive]
+    Triggered {
+        /// The door or the lift.
+        body: BodyKey,
+    },
 }
 
 impl<G: Game> Event<G> {
@@ -82,6 +104,9 @@ impl<G: Game> Event<G> {
             Self::Crushed { .. } => "crushed",
             Self::Teleported => "teleported",
             Self::Game(_) => "game",
+            Self::Entered { .. } => "entered",
+            Self::Left { .. } => "left",
+            Self::Triggered { .. } => "triggered",
         }
     }
 

@@ -1,6 +1,6 @@
 //! The one type parameter through which a game adds to the simulation.
 
-use crate::{Error, Moves};
+use crate::{Error, Moves, Name, State};
 use serde::{Serialize, de::DeserializeOwned};
 use std::fmt::Debug;
 
@@ -40,6 +40,19 @@ pub trait Game: Copy + Debug + Default + PartialEq + Send + Sync + 'static {
     /// What other players see of this state.
     fn visible(_state: &Self::State) -> Self::Visible {
         Self::Visible::default()
+    }
+
+    /// What is seen `share` of the way between two ticks. By default it is the later one's.
+    fn blend(_earlier: &Self::Visible, later: &Self::Visible, _share: f32) -> Self::Visible {
+        later.clone()
+    }
+
+    /// Whether a character may use a move now: for stamina, or a flag that it carries.
+    ///
+    /// A mode that is not allowed ends, and does not start. See [`Move::prepare_withheld`](crate::Move::prepare_withheld).
+    #[inline]
+    fn allows(_state: &State<Self>, _name: Name) -> bool {
+        true
     }
 
     /// Refuses tuning that the game's moves cannot work with.

@@ -21,12 +21,15 @@
 //! |---|---|
 //! | Change the feel | [`Tuning`], [`Preset`], [`Curve`] |
 //! | Build a level | [`World`], or [`Geometry`] for collision of your own |
+//! | Add triggers, water or planets | [`Volume`] |
+//! | Give characters classes | [`Tuning::add_profile`], [`Effect::profile`] |
 //! | Push or teleport a character | [`Effect`] |
 //! | Let characters meet | [`Crowd`] |
 //! | Drive a camera and a figure | [`Appearance`], [`View`], [`Cues`] |
 //! | Add a move | [`Game`], [`Move`], [`Character`] |
 
 mod character;
+mod clip;
 mod collision;
 mod curve;
 mod effect;
@@ -51,6 +54,7 @@ mod view;
 mod world;
 
 pub use character::{Anchor, Character};
+pub use clip::Clip;
 pub use collision::{Contact, Ground, Response, Travelled};
 pub use curve::{Curve, CurveKey, Interpolation};
 pub use effect::Effect;
@@ -58,8 +62,8 @@ pub use error::Error;
 pub use event::Event;
 pub use game::{Data, Game};
 pub use geometry::{
-    BodyKey, Capsule, Geometry, Layers, Moment, PrimitiveId, Ray, RayHit, Region, Revision, Sink,
-    Surface, WayOut,
+    BodyKey, Capsule, Geometry, Gravity, Layers, Line, Moment, PrimitiveId, Ray, RayHit, Region,
+    Revision, Sink, Surface, Volume, WayOut,
 };
 pub use input::{Button, Input, RawInput};
 pub use latch::Latch;
@@ -74,11 +78,13 @@ pub use rules::Rules;
 pub use state::State;
 pub use step::{Scratch, step};
 pub use tuning::{Preset, Tuning};
+#[doc(hidden)]
+pub use view::packing;
 pub use view::{Appearance, Cues, Hook, PoseWeights, RopeCue, Side, Status, View};
 pub use world::{Body, Crowd, Motion, Shape, World};
 
 /// Builds with the same revision give the same bits for the same steps, on every machine.
-pub const SIMULATION_REVISION: u32 = 1;
+pub const SIMULATION_REVISION: u32 = 2;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]

@@ -15,6 +15,14 @@ pub const MAX_ACCELERATION: f32 = 1000.0;
 pub const MAX_CURVE_KEYS: usize = 256;
 /// The most timed effects on one character. One more replaces the oldest.
 pub const MAX_TIMED_EFFECTS: usize = 32;
+/// The most profiles in a tuning.
+pub const MAX_PROFILES: usize = 256;
+/// The most moves that are withheld from one character. One more is not.
+pub const MAX_WITHHELD: usize = 64;
+/// The most volumes that one character is in. One more is not entered until another is left.
+pub const MAX_VOLUMES: usize = 32;
+/// The longest root-motion clip, in seconds.
+pub const MAX_CLIP_DURATION: f32 = 60.0;
 /// The tick rates that are accepted. Moves are tested to agree from 20 to 240.
 pub const TICK_RATES: RangeInclusive<u32> = 10..=1000;
 

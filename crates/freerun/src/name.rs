@@ -35,11 +35,11 @@ impl Name {
 
     /// The text.
     pub fn as_str(&self) -> &str {
-        std::str::from_utf8(self.as_bytes()).unwrap_or_default()
+        std::str::from_utf8(self.bytes()).unwrap_or_default()
     }
 
     #[inline]
-    fn as_bytes(&self) -> &[u8] {
+    pub(crate) fn bytes(&self) -> &[u8] {
         &self.bytes[..usize::from(self.len)]
     }
 }
@@ -53,7 +53,7 @@ impl From<&str> for Name {
 impl PartialEq<&str> for Name {
     #[inline]
     fn eq(&self, text: &&str) -> bool {
-        self.as_bytes() == text.as_bytes()
+        self.bytes() == text.as_bytes()
     }
 }
 

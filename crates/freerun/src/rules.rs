@@ -3,7 +3,7 @@
 use crate::collision::Dimensions;
 use crate::limits::TICK_RATES;
 use crate::moves::Named;
-use crate::{Error, Game, Moment, Moves, Name, SIMULATION_REVISION, Tuning};
+use crate::{Effect, Error, Game, Moment, Moves, Name, Reason, SIMULATION_REVISION, Tuning};
 use std::fmt;
 use std::sync::Arc;
 
@@ -18,6 +18,8 @@ pub struct Rules<G: Game = ()> {
     dt: f32,
     fingerprint: u64,
     names: Arc<[Name]>,
+    /// The rules of each profile, sorted by name.
+    profiles: Arc<[(Name, Self)]>,
     pub(crate) dimensions: Dimensions,
     pub(crate) enabled: Arc<[Named<G>]>,
 }
@@ -29,6 +31,15 @@ impl<G: Game> Rules<G> {
         let cause = format_args!("must be from {slowest} to {fastest}, not {tick_rate}");
         Error::unless(TICK_RATES.contains(&tick_rate), "tick_rate", cause)?;
         tuning.validate()?;
+        Self::of_valid(tuning, tick_rate)
+    }
+
+    fn of_valid(tuning: Tuning<G>, tick_rate: u32) -> Result<Self, Error> {
+        let profiles = tuning
+            .profiles
+            .keys()
+            .map(|&name| Ok((name, Self::of_valid(tuning.profile(name.as_str())?, tick_rate)?)));
+        let profiles = profiles.collect::<Result<_, Error>>()?;
         let checked = Moves::<G>::of_game()?;
         let mut moves = checked.moves;
         let names: Vec<Name> = moves.iter().map(|(name, _)| *name).collect();
@@ -38,6 +49,7 @@ impl<G: Game> Rules<G> {
             dt: 1.0 / tick_rate as f32,
             fingerprint: crate::hash::hash_of(&(SIMULATION_REVISION, &checked.signature)),
             names: names.into(),
+            profiles,
             dimensions: Dimensions::new(&tuning.body),
             enabled: moves.into(),
             tuning: Arc::new(tuning),
@@ -47,6 +59,45 @@ impl<G: Game> Rules<G> {
     /// The tuning.
     pub fn tuning(&self) -> &Tuning<G> {
         &self.tuning
+    }
+
+    /// The rules of characters with a profile, or these if there is no such profile.
+    ///
+    /// Use it to read their tuning. A [`step`](crate::step) and a [`State`](crate::State) choose by themselves.
+    #[inline]
+    pub fn for_profile(&self, name: Name) -> &Self {
+        let found = self.profiles.binary_search_by(|(known, _)| known.cmp(&name));
+        found.map_or(self, |at| &self.profiles[at].1)
+    }
+
+    /// Checks an effect's [numbers](Effect::validate), and that any profile, move or clip that it names exists.
+    pub fn check(&self, effect: &Effect) -> Result<(), Error> {
+        effect.validate()?;
+        match self.unknown_in(effect) {
+            Some((name, "unknown_move")) => {
+                Err(Error::unknown("move", name.as_str(), &*self.names))
+            }
+            Some((name, "unknown_clip")) => {
+                Err(Error::unknown("clip", name.as_str(), self.tuning.clips.keys()))
+            }
+            Some((name, _)) => self.tuning.find_profile(name.as_str()).map(drop),
+            None => Ok(()),
+        }
+    }
+
+    /// The name in an effect that these rules do not know, and the reason to refuse it for.
+    pub(crate) fn unknown_in(&self, effect: &Effect) -> Option<(Name, Reason)> {
+        let Tuning { profiles, clips, .. } = &*self.tuning;
+        match *effect {
+            Effect::Profile { name } if name != "" && !profiles.contains_key(&name) => {
+                Some((name, "unknown_profile"))
+            }
+            Effect::Withhold { name, .. } if !self.names.contains(&name) => {
+                Some((name, "unknown_move"))
+            }
+            Effect::Clip { name, .. } if !clips.contains_key(&name) => Some((name, "unknown_clip")),
+            _ => None,
+        }
     }
 
     /// Ticks per second.

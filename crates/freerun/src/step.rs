@@ -1,5 +1,6 @@
 //! The step function: effects, then the world's motion, then the moves.
 
+use crate::character::VolumeBuffers;
 use crate::collision::Cache;
 use crate::{Character, Contact, Effect, Event, Game, Geometry, Input, Rules, State};
 
@@ -11,6 +12,7 @@ use crate::{Character, Contact, Effect, Event, Game, Geometry, Input, Rules, Sta
 pub struct Scratch<G: Game = ()> {
     pub(crate) cache: Cache,
     pub(crate) events: Vec<Event<G>>,
+    pub(crate) volumes: VolumeBuffers,
 }
 
 impl<G: Game> Scratch<G> {
@@ -50,6 +52,8 @@ pub fn step<'s, G: Game>(
         character.apply(*effect);
     }
     character.follow_world();
+    character.grow_into_profile();
+    character.feel_volumes();
     if !character.state().is_frozen() {
         character.run_moves();
     }

@@ -39,6 +39,9 @@ impl<G: Game> Character<'_, G> {
         if effect.validate().is_err() {
             return self.raise(Event::refused("effect", "invalid"));
         }
+        if let Some((name, reason)) = self.all_rules.unknown_in(&effect) {
+            return self.raise(Event::Refused { name, reason: reason.into() });
+        }
         match effect {
             Effect::Impulse { velocity, stagger } => {
                 self.state.influences.stagger =
@@ -57,13 +60,19 @@ impl<G: Game> Character<'_, G> {
                 self.keep(name, duration, kind(velocity.canonical()));
             }
             Effect::Cancel { name } => {
-                self.state.influences.timed.retain(|timed| timed.name != name)
+                self.state.influences.timed.retain(|timed| timed.name != name);
+                if self.state.later.clip.is_some_and(|playing| playing.name == name) {
+                    self.end_clip("cancelled");
+                }
             }
             Effect::Teleport { position, facing } => self.teleport(position, facing),
             Effect::Freeze { duration } => {
                 self.state.influences.frozen = self.rules.ticks(duration)
             }
-            Effect::Gravity { gravity } => self.set_gravity(gravity),
+            Effect::Gravity { gravity } => self.set_own_gravity(gravity),
+            Effect::Profile { name } => self.change_profile(name),
+            Effect::Withhold { name, withheld } => self.withhold(name, withheld),
+            Effect::Clip { name, target } => self.start_clip(name, target),
             Effect::Loadout { loadout } => self.state.loadout = loadout,
             Effect::Layers { member_of, collides_with } => {
                 (self.state.member_of, self.state.collides_with) = (member_of, collides_with);
@@ -83,7 +92,7 @@ impl<G: Game> Character<'_, G> {
         self.tick.dictated
     }
 
-    fn dictate(&mut self, velocity: Vec3) {
+    pub(super) fn dictate(&mut self, velocity: Vec3) {
         self.tick.dictated = true;
         self.push(velocity - self.state.velocity);
         self.tick.dictated = false;
@@ -119,13 +128,16 @@ impl<G: Game> Character<'_, G> {
         if let Some(mode) = self.current_mode() {
             self.end_mode(mode, "teleported");
         }
+        self.end_clip("teleported");
         self.launch(Vec3::ZERO);
+        self.tick.placed = true;
         (self.state.velocity, self.tick.head_start, self.tick.interruption) =
             (Vec3::ZERO, Vec3::ZERO, None);
         self.state.placement.position = position.canonical();
         self.state.teleports = self.state.teleports.wrapping_add(1);
         if let Some(facing) = facing {
             self.state.face(facing, self.input.yaw());
+            self.state.later.facing = None;
             self.aim();
         }
         self.raise(Event::Teleported);
@@ -135,7 +147,7 @@ impl<G: Game> Character<'_, G> {
         self.restart_mode("teleported");
     }
 
-    fn set_gravity(&mut self, gravity: Vec3) {
+    pub(super) fn set_gravity(&mut self, gravity: Vec3) {
         self.state.gravity = gravity.canonical();
         let Some(up) =
             (-gravity).try_normalize().map(Vec3::canonical).filter(|&up| up != self.up())
@@ -177,7 +189,7 @@ impl<G: Game> Character<'_, G> {
         if added != Vec3::ZERO {
             self.nudge(added * self.dt());
         }
-        let Some(velocity) = overriding else { return false };
+        let Some(velocity) = overriding else { return self.play_clip() };
         self.dictate(velocity);
         if self.is_grounded() {
             self.stride(velocity * self.dt());

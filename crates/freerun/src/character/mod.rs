@@ -1,16 +1,23 @@
 //! A character in the middle of a step: what a move can see and do.
 
 mod effects;
+mod facing;
 mod modes;
 mod motion;
+mod profiles;
+mod root_motion;
 mod sensing;
 mod surroundings;
+mod volumes;
 
 pub(crate) use effects::Influences;
+pub use facing::{FacingMode, FacingTuning};
+pub(crate) use root_motion::Playing;
 pub use sensing::Anchor;
 pub(crate) use surroundings::Base;
+pub(crate) use volumes::{Occupied, VolumeBuffers};
 
-use crate::collision::{Solver, Space};
+use crate::collision::{Dimensions, Fit, Solver, Space};
 use crate::limits::{MAX_COORDINATE, MAX_SPEED};
 use crate::math::scalar::{self, clamp};
 use crate::moves::BuiltIn;
@@ -26,9 +33,13 @@ use crate::{
 pub struct Character<'a, G: Game = ()> {
     state: &'a mut State<G>,
     input: &'a Input<G>,
+    /// The rules of its profile, and those that hold every profile.
     rules: &'a Rules<G>,
+    all_rules: &'a Rules<G>,
+    dimensions: Dimensions,
     space: Space<'a>,
     events: &'a mut Vec<Event<G>>,
+    buffers: &'a mut VolumeBuffers,
     tick: Tick,
 }
 
@@ -51,6 +62,11 @@ struct Tick {
     carried: Vec3,
     /// Travel that the base had already done when the character let go of it.
     head_start: Vec3,
+    /// Where a move wants the body to face.
+    facing_lock: Option<Vec3>,
+    start: volumes::Start,
+    /// Whether it has been spawned or teleported since volumes were last looked for.
+    placed: bool,
 }
 
 impl<'a, G: Game> Character<'a, G> {
@@ -82,8 +98,21 @@ impl<'a, G: Game> Character<'a, G> {
             dictated: false,
             carried: Vec3::ZERO,
             head_start: Vec3::ZERO,
+            facing_lock: None,
+            start: volumes::Start::of(state),
+            placed: state.placement.fit == Fit::Unknown,
         };
-        let mut character = Self { state, input, rules, space, events: &mut scratch.events, tick };
+        let mut character = Self {
+            rules: state.rules(rules),
+            all_rules: rules,
+            dimensions: state.dimensions(rules),
+            state,
+            input,
+            space,
+            events: &mut scratch.events,
+            buffers: &mut scratch.volumes,
+            tick,
+        };
         character.aim();
         character
     }
@@ -91,6 +120,8 @@ impl<'a, G: Game> Character<'a, G> {
     #[inline]
     pub(crate) fn finish(mut self) {
         self.obey_surface();
+        self.cross_volumes();
+        self.turn_body();
         self.count_down_effects();
         let state = self.state;
         state.input = *self.input;
@@ -109,12 +140,12 @@ impl<'a, G: Game> Character<'a, G> {
         &mut self.state.game
     }
 
-    /// The rules, which also convert between seconds and ticks.
+    /// The rules of its profile, which also convert between seconds and ticks.
     pub fn rules(&self) -> &'a Rules<G> {
         self.rules
     }
 
-    /// The tuning.
+    /// The tuning of its profile.
     pub fn tuning(&self) -> &'a Tuning<G> {
         self.rules.tuning()
     }
@@ -240,7 +271,7 @@ impl<'a, G: Game> Character<'a, G> {
         Solver {
             space: &mut self.space,
             body: &mut self.state.placement,
-            dimensions: &self.rules.dimensions,
+            dimensions: &self.dimensions,
         }
     }
 }

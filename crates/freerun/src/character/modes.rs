@@ -13,8 +13,12 @@ impl<'a, G: Game> Character<'a, G> {
     #[inline]
     pub(crate) fn run_moves(&mut self) {
         let rules = self.rules;
-        for (_, entry) in rules.enabled.iter() {
-            entry.prepare(self);
+        for (name, entry) in rules.enabled.iter() {
+            if self.is_allowed(*name) {
+                entry.prepare(self);
+            } else {
+                entry.prepare_withheld(self);
+            }
         }
         self.sum_effects();
         let overridden = self.apply_root_motion();
@@ -23,7 +27,10 @@ impl<'a, G: Game> Character<'a, G> {
             self.events.push(Event::Ended { name: self.state.mode, reason: Name::new("disabled") });
             self.state.mode = Name::default();
         }
-        let ending = self.tick.interruption.take().or_else(|| mode?.1.should_end(self));
+        let ending = self.tick.interruption.take().or_else(|| {
+            let (name, entry) = mode?;
+            if self.is_allowed(*name) { entry.should_end(self) } else { Some("withheld") }
+        });
         mode = self.choose_mode(mode, ending);
 
         let ending =
@@ -66,6 +73,7 @@ impl<'a, G: Game> Character<'a, G> {
                 break;
             }
             if current.is_none_or(|(_, current)| current.yields_to(*name))
+                && self.is_allowed(*name)
                 && let Some(reason) = entry.should_start(self)
             {
                 if let Some(mode) = current {

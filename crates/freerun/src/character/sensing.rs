@@ -42,7 +42,7 @@ impl Receiver for Finder {
     }
 }
 
-fn bounded(reach: f32) -> f32 {
+pub(super) fn bounded(reach: f32) -> f32 {
     if reach.abs() <= MAX_REACH { reach } else { MAX_REACH }
 }
 
@@ -75,6 +75,13 @@ impl<G: Game> Character<'_, G> {
     /// The first thing that a ray hits. It passes through characters.
     pub fn cast_ray(&self, origin: DVec3, direction: Vec3, length: f32) -> Option<RayHit> {
         self.space.ray(origin, direction, length).cast(self.space.geometry)
+    }
+
+    /// The first body or other character that a ray hits, for shots and projectiles.
+    ///
+    /// The characters are those of the [`Crowd`](crate::Crowd) that this one is stepped within.
+    pub fn cast_shot(&self, origin: DVec3, direction: Vec3, length: f32) -> Option<RayHit> {
+        self.space.ray(origin, direction, length).cast_shot(self.space.geometry, self.state.key)
     }
 
     /// The highest walkable ground between two heights above the feet, for a capsule moved by `offset`.

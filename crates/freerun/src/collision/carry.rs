@@ -5,7 +5,7 @@
 
 use super::set::Extent;
 use super::{Cache, Fit, REACH_SHARE, Response, SLOP, Solver, Space};
-use crate::geometry::{Primitive, Receiver, Source};
+use crate::geometry::{PlacedVolume, Primitive, Receiver, Source};
 use crate::math::scalar::{max, min, parts};
 use crate::{BodyKey, Capsule, DVec3, Pose, Quat, Sink, Vec3};
 
@@ -21,6 +21,7 @@ pub(super) struct Movers {
     /// Each with the index of its source.
     primitives: Vec<(usize, Primitive)>,
     characters: Vec<Capsule>,
+    pub volumes: Vec<PlacedVolume>,
     /// How far through the tick the bodies are.
     share: f32,
     /// This character, while others block it.
@@ -31,7 +32,7 @@ impl Default for Movers {
     fn default() -> Self {
         let (sources, primitives, characters) =
             (Vec::with_capacity(4), Vec::with_capacity(32), Vec::with_capacity(8));
-        Self { sources, primitives, characters, share: 1.0, blocked: None }
+        Self { sources, primitives, characters, volumes: Vec::new(), share: 1.0, blocked: None }
     }
 }
 
@@ -50,6 +51,10 @@ impl Receiver for Movers {
     fn primitive(&mut self, primitive: &Primitive) {
         self.primitives
             .extend(self.sources.len().checked_sub(1).map(|source| (source, *primitive)));
+    }
+
+    fn volume(&mut self, placed: PlacedVolume) {
+        self.volumes.push(placed);
     }
 
     fn character(&mut self, capsule: &Capsule) {
@@ -78,6 +83,7 @@ impl Space<'_> {
         let movers = &mut self.cache.movers;
         movers.sources.clear();
         movers.primitives.clear();
+        movers.volumes.clear();
         self.geometry.gather_moving(&region, &mut Sink::new(movers));
         self.cache.moving.covers = extent;
         if let Some(me) = self.cache.movers.blocked {
@@ -172,6 +178,7 @@ impl Solver<'_, '_> {
         let Cache { movers, moving, .. } = &mut *self.space.cache;
         movers.sources.clear();
         movers.primitives.clear();
+        movers.volumes.clear();
         moving.clear(DVec3::ZERO);
         moving.covers = Extent::EVERYWHERE;
     }

@@ -22,6 +22,8 @@ mod space;
 mod stairs;
 mod stride;
 mod travel;
+mod volumes;
+mod widen;
 
 #[cfg(test)]
 mod tests;

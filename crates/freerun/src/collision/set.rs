@@ -3,7 +3,7 @@
 use super::Touch;
 use super::kernel::Found;
 use super::lanes::{F4, Quad, V4};
-use crate::geometry::{Primitive, Receiver, Source};
+use crate::geometry::{PlacedVolume, Primitive, Receiver, Source};
 use crate::math::Transform;
 use crate::math::scalar::max;
 use crate::{BodyKey, DVec3, PrimitiveId, Surface, Vec3};
@@ -81,6 +81,7 @@ pub(super) struct Set {
     /// Every primitive that reaches into this box is here.
     pub covers: Extent,
     pub blocks: Vec<Block>,
+    pub volumes: Vec<PlacedVolume>,
     boxes: Vec<Boxes>,
     owners: Vec<Owner>,
     len: usize,
@@ -105,6 +106,7 @@ impl Set {
         self.blocks.clear();
         self.boxes.clear();
         self.owners.clear();
+        self.volumes.clear();
         (self.len, self.anchor) = (0, anchor);
     }
 
@@ -175,6 +177,10 @@ impl Set {
 impl Receiver for Set {
     fn body(&mut self, source: &Source) {
         self.begin(source, false);
+    }
+
+    fn volume(&mut self, placed: PlacedVolume) {
+        self.volumes.push(placed);
     }
 
     fn primitive(&mut self, primitive: &Primitive) {

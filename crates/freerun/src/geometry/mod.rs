@@ -4,10 +4,12 @@
 //! the same on the built-in [`World`](crate::World) as on a physics engine or a voxel grid.
 
 mod capsule;
+pub(crate) mod distance;
 mod query;
 pub(crate) mod ray;
 mod sink;
 mod surface;
+mod volume;
 
 pub use capsule::Capsule;
 pub use query::{Moment, Region, Revision, WayOut};
@@ -15,6 +17,8 @@ pub use ray::{Ray, RayHit};
 pub use sink::Sink;
 pub(crate) use sink::{Primitive, Receiver, Source};
 pub use surface::{BodyKey, Layers, PrimitiveId, Surface};
+pub(crate) use volume::PlacedVolume;
+pub use volume::{Gravity, Line, Volume};
 
 use crate::{DVec3, Pose};
 
@@ -27,7 +31,7 @@ pub trait Geometry {
     /// Names the static geometry at a tick. What was gathered is kept for as long as this is equal.
     fn revision(&self, tick: u64) -> Revision;
 
-    /// Reports the static primitives that may reach into a region.
+    /// Reports the static primitives and [volumes](Sink::volume) that may reach into a region.
     fn gather(&self, region: &Region, sink: &mut Sink<'_>);
 
     /// Reports, with [`Sink::moving_body`], the primitives that may reach into a region at any time

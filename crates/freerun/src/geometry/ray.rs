@@ -1,10 +1,13 @@
 //! Rays against primitives, in double precision so that none slips between two triangles.
 
+use super::distance::share_nearest;
 use super::{Primitive, Receiver, Source};
 use crate::limits::MAX_COORDINATE;
 use crate::math::Transform;
 use crate::math::scalar::{clamp, min, parts};
-use crate::{BodyKey, DVec3, Geometry, Layers, Moment, PrimitiveId, Region, Sink, Surface, Vec3};
+use crate::{
+    BodyKey, Capsule, DVec3, Geometry, Layers, Moment, PrimitiveId, Region, Sink, Surface, Vec3,
+};
 
 /// A hit this far outside a triangle, as a share of its size, still counts.
 const EDGE_ALLOWANCE: f64 = 1e-9;
@@ -43,6 +46,8 @@ pub struct RayHit {
     pub normal: Vec3,
     /// The surface.
     pub surface: Surface,
+    /// Whether it is another character, whose key is then the id's body.
+    pub is_character: bool,
 }
 
 impl Ray {
@@ -85,6 +90,29 @@ impl Ray {
             Caster { ray, source: Source::default(), space: Transform::default(), nearest: None };
         geometry.along_ray(&ray, &mut Sink::new(&mut caster));
         caster.nearest
+    }
+
+    /// Whether a hit counts, and is nearer than the nearest so far.
+    fn takes(&self, distance: f32, id: PrimitiveId, nearest: Option<RayHit>) -> bool {
+        nearest.is_none_or(|nearest| (distance, id) < (nearest.distance, nearest.id))
+            && distance <= self.length
+            && self.ignored != Some(id.body)
+    }
+
+    /// The nearest hit among the bodies, and the characters other than `shooter`.
+    pub(crate) fn cast_shot(&self, geometry: &dyn Geometry, shooter: BodyKey) -> Option<RayHit> {
+        let nearest = self.cast(geometry);
+        let length = nearest.map_or(min(self.length, MAX_COORDINATE as f32), |hit| hit.distance);
+        let (start, end) = (self.origin, self.at(length));
+        if !(end.is_finite() && length >= 0.0 && self.direction != Vec3::ZERO) {
+            return nearest;
+        }
+        let Self { moment, layers, .. } = *self;
+        let region = Region { min: start.min(end), max: start.max(end), moment, layers };
+        let mut shot =
+            Shot { ray: Self { length, ignored: Some(shooter), ..*self }, nearest: None };
+        geometry.gather_characters(&region, &mut Sink::new(&mut shot));
+        shot.nearest.or(nearest)
     }
 }
 
@@ -136,21 +164,45 @@ impl Receiver for Caster {
         };
         let (distance, id) =
             (distance as f32, PrimitiveId { body: self.source.key, index: primitive.index });
-        let nearer =
-            self.nearest.is_none_or(|nearest| (distance, id) < (nearest.distance, nearest.id));
-        if nearer && distance <= self.ray.length && self.ray.ignored != Some(id.body) {
+        if self.ray.takes(distance, id, self.nearest) {
             self.nearest = Some(RayHit {
                 id,
                 distance,
                 point: self.ray.at(distance),
                 normal: self.space.turn(normal).as_vec3(),
                 surface: self.source.surface_in_world(),
+                is_character: false,
             });
         }
     }
 
     fn reach(&self) -> f32 {
         self.nearest.map_or(self.ray.length, |hit| hit.distance) * 1.0001 + TIE_ALLOWANCE
+    }
+}
+
+/// Casts a ray at characters.
+struct Shot {
+    ray: Ray,
+    nearest: Option<RayHit>,
+}
+
+impl Receiver for Shot {
+    fn character(&mut self, other: &Capsule) {
+        let (origin, direction, radius) = (self.ray.origin, self.ray.direction, other.radius);
+        let axis = other.axis().map(|end| origin.to(end));
+        // A projectile that starts a tick inside someone, who has walked into it, must hit too.
+        let inside = axis[0].lerp(axis[1], share_nearest(axis, Vec3::ZERO)).length() < radius;
+        let entry = capsule(origin, direction.as_dvec3(), other.axis(), radius.into());
+        let hit = if inside { Some((0.0, -direction.as_dvec3())) } else { entry };
+        let Some((distance, normal)) = hit else { return };
+        let (distance, id) = (distance as f32, PrimitiveId { body: other.key, index: 0 });
+        if self.ray.takes(distance, id, self.nearest) {
+            let (point, surface) = (self.ray.at(distance), Surface::default());
+            let normal = normal.as_vec3();
+            self.nearest =
+                Some(RayHit { id, distance, point, normal, surface, is_character: true });
+        }
     }
 }
 
@@ -188,7 +240,7 @@ pub(crate) fn triangle(origin: DVec3, direction: DVec3, [a, b, c]: [DVec3; 3]) -
     (inside && distance >= 0.0).then(|| (distance, (normal * facing.signum()).normalize_or_zero()))
 }
 
-pub(super) fn capsule(
+pub(crate) fn capsule(
     origin: DVec3,
     direction: DVec3,
     [start, end]: [DVec3; 2],

@@ -1,7 +1,8 @@
 //! Where a world writes its primitives.
 
+use super::PlacedVolume;
 use crate::limits::MAX_SPEED;
-use crate::{BodyKey, Capsule, Pose, Surface, Vec3};
+use crate::{BodyKey, Capsule, Pose, Shape, Surface, Vec3, Volume};
 
 /// The body that primitives are being reported for.
 #[derive(Clone, Copy, Debug, Default)]
@@ -43,6 +44,7 @@ pub(crate) trait Receiver {
     fn body(&mut self, _source: &Source) {}
     fn primitive(&mut self, _primitive: &Primitive) {}
     fn character(&mut self, _capsule: &Capsule) {}
+    fn volume(&mut self, _placed: PlacedVolume) {}
     fn reach(&self) -> f32 {
         f32::INFINITY
     }
@@ -94,6 +96,16 @@ impl<'a> Sink<'a> {
     pub fn cuboid(&mut self, first_index: u32, min: Vec3, max: Vec3) {
         for (corners, offset) in cuboid_triangles(min, max).zip(0..) {
             self.triangle(first_index.wrapping_add(offset), corners);
+        }
+    }
+
+    /// Adds a volume that is at `end` at the query's moment, and was at `start` a tick earlier.
+    ///
+    /// Report each at most once for a query. One that fails [`Volume::validate`] may be left out.
+    pub fn volume(&mut self, key: BodyKey, start: Pose, end: Pose, volume: &Volume, shape: &Shape) {
+        if volume.check_numbers().is_ok() {
+            let source = Source { key, start, end, surface: Surface::default() };
+            self.0.volume(PlacedVolume { source, volume: *volume, shape: shape.clone() });
         }
     }
 

@@ -82,3 +82,8 @@ pub(crate) fn parts(whole: f32, part: f32) -> u32 {
     // The allowance keeps rounding from splitting a whole that is exactly one part.
     ((whole / part - 1e-3) as u32).saturating_add(1)
 }
+
+/// The same angle, from -180 to 180.
+pub(crate) fn wrap_degrees(degrees: f32) -> f32 {
+    libm::remainderf(degrees, 360.0)
+}

@@ -42,6 +42,10 @@ impl<G: Game> Move<G> for Air {
         }
     }
 
+    fn prepare_withheld(&self, character: &mut Character<'_, G>) {
+        self.prepare(character);
+    }
+
     fn should_start(&self, character: &mut Character<'_, G>) -> Option<Reason> {
         let reason = match character.state().moves.air.path {
             Path::Jump { .. } => "jump",

@@ -89,6 +89,10 @@ impl<G: Game> Move<G> for Blink {
         }
     }
 
+    fn prepare_withheld(&self, character: &mut Character<'_, G>) {
+        self.prepare(character);
+    }
+
     fn should_start(&self, character: &mut Character<'_, G>) -> Option<Reason> {
         if !character.take_press(Button::Blink) {
             return None;

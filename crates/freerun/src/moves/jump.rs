@@ -68,6 +68,11 @@ impl<G: Game> Move<G> for Jump {
             (memory.coyote, memory.air_jumps) = (rules.ticks(jump.coyote_time) + 1, 0);
         }
     }
+
+    fn prepare_withheld(&self, character: &mut Character<'_, G>) {
+        self.prepare(character);
+        character.take_jump();
+    }
 }
 
 impl<G: Game> Character<'_, G> {

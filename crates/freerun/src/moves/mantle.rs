@@ -48,6 +48,10 @@ impl<G: Game> Move<G> for Mantle {
         count_down(&mut character.moves().mantle.delay);
     }
 
+    fn prepare_withheld(&self, character: &mut Character<'_, G>) {
+        self.prepare(character);
+    }
+
     fn should_start(&self, character: &mut Character<'_, G>) -> Option<Reason> {
         if character.is_grounded() || character.moves().mantle.delay > 0 {
             return None;

@@ -49,6 +49,11 @@ pub trait Move<G: Game = ()>: Send + Sync + 'static {
     /// Runs in every tick, whatever the mode: for timers, charges and modifiers.
     fn prepare(&self, character: &mut Character<'_, G>) {}
 
+    /// Runs in place of [`prepare`](Self::prepare) while the move is not [allowed](Character::is_allowed).
+    ///
+    /// By default nothing runs, which switches a modifier off. Keep cooldowns and stamina going here.
+    fn prepare_withheld(&self, character: &mut Character<'_, G>) {}
+
     /// Why it should become the mode now, if it should.
     fn should_start(&self, character: &mut Character<'_, G>) -> Option<Reason> {
         None
@@ -124,8 +129,11 @@ fn permits<G: Game>(
     ability: Ability,
     objections: &[(bool, Reason)],
 ) -> bool {
-    let withheld = (!character.state().loadout().allows(ability), "loadout");
-    let objection = std::iter::once(&withheld).chain(objections).find(|(holds, _)| *holds);
+    let withheld = [
+        (!character.state().loadout().allows(ability), "loadout"),
+        (!character.is_allowed(ability.name().into()), "withheld"),
+    ];
+    let objection = withheld.iter().chain(objections).find(|(holds, _)| *holds);
     if let Some((_, reason)) = objection {
         character.raise(Event::refused(ability.name(), reason));
     }

@@ -89,4 +89,8 @@ impl<G: Game> Move<G> for SlideJump {
             }
         }
     }
+
+    fn prepare_withheld(&self, character: &mut Character<'_, G>) {
+        self.prepare(character);
+    }
 }

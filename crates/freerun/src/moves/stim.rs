@@ -59,6 +59,10 @@ impl<G: Game> Move<G> for Stim {
         }
     }
 
+    fn prepare_withheld(&self, character: &mut Character<'_, G>) {
+        self.prepare(character);
+    }
+
     fn show(&self, state: &State<G>, appearance: &mut Appearance<G>) {
         appearance.boosted = state.moves.stim.remaining > 0;
     }

@@ -105,6 +105,10 @@ impl<G: Game> Move<G> for WallRun {
         count_down(&mut character.moves().wall_run.delay);
     }
 
+    fn prepare_withheld(&self, character: &mut Character<'_, G>) {
+        self.prepare(character);
+    }
+
     fn should_start(&self, character: &mut Character<'_, G>) -> Option<Reason> {
         let run = &character.tuning().wall_run;
         let holding = character.held(Button::Sprint) && character.held(Button::Jump);

@@ -4,7 +4,9 @@
 //! feature that is not in use changes no hash and no saved state. Once an entry is released, its
 //! name and its layout are fixed: to remember more, add another.
 
+use crate::character::{Occupied, Playing};
 use crate::moves::with_built_in_moves;
+use crate::{Name, Vec3};
 use serde::de::{self, MapAccess, Visitor};
 use serde::ser::SerializeMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -13,6 +15,17 @@ use std::fmt;
 macro_rules! entries {
     ($($module:ident::$move:ident $({ $tuning:ident, $memory:ident })?,)*) => {
         later! {
+            profile: Name,
+            /// The radius that the capsule keeps until there is room for its profile's.
+            radius: Option<f32>,
+            withheld: Vec<Name>,
+            /// The body's yaw, unless it follows the look.
+            facing: Option<f32>,
+            clip: Option<Playing>,
+            /// In the order that they were entered.
+            volumes: Vec<Occupied>,
+            /// The gravity to go back to, while a volume imposes its own.
+            own_gravity: Option<Vec3>,
             $($($module: crate::moves::$module::$memory,)?)*
         }
     };
@@ -49,7 +62,7 @@ macro_rules! later {
             }
 
             fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
-                while let Some(name) = map.next_key::<crate::Name>()? {
+                while let Some(name) = map.next_key::<Name>()? {
                     match name.as_str() {
                         $(stringify!($entry) => self.$entry = map.next_value()?,)*
                         name => return Err(de::Error::unknown_field(name, &[])),

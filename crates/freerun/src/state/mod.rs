@@ -6,7 +6,7 @@ mod stored;
 pub(crate) use later::Later;
 
 use crate::character::{Base, Influences};
-use crate::collision::Placement;
+use crate::collision::{Dimensions, Placement};
 use crate::limits::{MAX_ACCELERATION, MAX_COORDINATE, MAX_SPEED};
 use crate::math::scalar;
 use crate::moves::{BuiltIn, air};
@@ -113,6 +113,18 @@ impl<G: Game> State<G> {
         Self { loadout, ..self }
     }
 
+    /// Starts it with one of the tuning's [profiles](crate::tuning::Profile), or says that there is no such one.
+    pub fn with_profile(mut self, name: &str, rules: &Rules<G>) -> Result<Self, Error> {
+        if !name.is_empty() {
+            rules.tuning().find_profile(name)?;
+        }
+        let (before, after) = (self.rules(rules).tuning(), rules.for_profile(name.into()).tuning());
+        (self.later.profile, self.later.radius) = (name.into(), None);
+        self.placement =
+            Placement { up: self.up(), ..Placement::new(self.position(), after.body.height) };
+        Ok(if self.gravity == before.gravity { self.with_gravity(after.gravity) } else { self })
+    }
+
     /// Sets the layers that it is on, and those that it collides with.
     #[must_use]
     pub fn with_layers(self, member_of: Layers, collides_with: Layers) -> Self {
@@ -185,6 +197,26 @@ impl<G: Game> State<G> {
         self.loadout
     }
 
+    /// The name of its profile, which is empty if it has none.
+    pub fn profile(&self) -> Name {
+        self.later.profile
+    }
+
+    /// Whether an [effect](crate::Effect::withhold) has taken a move away.
+    pub fn is_withheld(&self, name: &str) -> bool {
+        self.later.withheld.iter().any(|withheld| *withheld == name)
+    }
+
+    /// The body's yaw, in degrees to the left within the [frame](Self::frame), as an input's is.
+    pub fn facing(&self) -> f32 {
+        self.later.facing.unwrap_or(self.input.yaw())
+    }
+
+    /// The body and the name of each [`Volume`](crate::Volume) that it is in, in the order that it entered them.
+    pub fn volumes(&self) -> impl Iterator<Item = (BodyKey, Name)> {
+        self.later.volumes.iter().map(|inside| (inside.body, inside.name))
+    }
+
     /// The layers that it collides with.
     pub fn collides_with(&self) -> Layers {
         self.collides_with
@@ -202,7 +234,8 @@ impl<G: Game> State<G> {
 
     /// Where the eyes are, without the smoothing that a [`View`](crate::View) adds.
     pub fn eye(&self, rules: &Rules<G>) -> DVec3 {
-        self.position().offset(self.up() * rules.tuning().body.eye_height(self.height()))
+        self.position()
+            .offset(self.up() * self.rules(rules).tuning().body.eye_height(self.height()))
     }
 
     /// The direction in the world that an input looks along.
@@ -224,7 +257,7 @@ impl<G: Game> State<G> {
             layers: self.member_of,
             velocity: self.velocity(),
             carried: self.base_velocity(),
-            ..Capsule::new(self.position(), self.up(), self.height(), rules.tuning().body.radius)
+            ..Capsule::new(self.position(), self.up(), self.height(), self.dimensions(rules).radius)
         }
     }
 
@@ -252,8 +285,35 @@ impl<G: Game> State<G> {
             .or_else(|| unless(within(self.velocity, MAX_SPEED), "velocity"))
             .or_else(|| unless(within(self.gravity, MAX_ACCELERATION), "gravity"))
             .or_else(|| unless((0.0..=100.0).contains(&self.height()), "height"))
+            .or_else(|| unless(self.later.radius.is_none_or(|radius| radius >= 0.05), "radius"))
+            .or_else(|| unless(within(self.own_gravity(), MAX_ACCELERATION), "gravity"))
             .or_else(|| unless(near_one(self.up().length_squared()), "up"))
             .or_else(|| unless(near_one(self.frame.length_squared()), "frame"))
+    }
+
+    /// The rules of its profile.
+    #[inline]
+    pub(crate) fn rules<'a>(&self, rules: &'a Rules<G>) -> &'a Rules<G> {
+        rules.for_profile(self.later.profile)
+    }
+
+    /// Its profile's body, with the radius that the capsule has so far.
+    #[inline]
+    pub(crate) fn dimensions(&self, rules: &Rules<G>) -> Dimensions {
+        let rules = self.rules(rules);
+        match self.later.radius {
+            Some(radius) if radius < rules.dimensions.radius => {
+                let mut body = rules.tuning().body.clone();
+                body.radius = radius;
+                Dimensions::new(&body)
+            }
+            _ => rules.dimensions,
+        }
+    }
+
+    /// Its gravity outside any volume.
+    pub(crate) fn own_gravity(&self) -> Vec3 {
+        self.later.own_gravity.unwrap_or(self.gravity)
     }
 
     pub(crate) fn base_velocity(&self) -> Vec3 {

@@ -3,7 +3,9 @@
 mod body;
 mod keys;
 mod presets;
+mod profile;
 
+pub use crate::character::{FacingMode, FacingTuning};
 pub use crate::moves::air::{AirTuning, FallTuning};
 pub use crate::moves::blink::BlinkTuning;
 pub use crate::moves::grapple::{GrappleTuning, HookKind, PullKind, RopeKind};
@@ -20,11 +22,13 @@ pub use body::{BodyTuning, Others};
 pub(crate) use keys::{Field, Table, choice, table};
 pub use keys::{Key, KeyKind, Value};
 pub use presets::Preset;
+pub use profile::Profile;
 
 use crate::limits::MAX_ACCELERATION;
 use crate::moves::with_built_in_moves;
-use crate::{Error, Game, Vec3};
+use crate::{Clip, Error, Game, Name, Vec3};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 static GRAVITY: Key = Key::new::<Vec3>(
     "gravity",
@@ -47,6 +51,10 @@ macro_rules! tuning {
             $($(#[$doc])* pub $table: $type,)*
             /// The game's own tuning.
             pub game: G::Tuning,
+            /// What differs for each kind of character.
+            pub profiles: BTreeMap<Name, Profile<G>>,
+            /// Root-motion clips, for [`Effect::clip`](crate::Effect::clip).
+            pub clips: BTreeMap<Name, Clip>,
         }
 
         impl<G: Game> Default for Tuning<G> {
@@ -55,6 +63,8 @@ macro_rules! tuning {
                     gravity: Vec3::new(0.0, -20.0, 0.0),
                     $($table: <$type>::default(),)*
                     game: G::Tuning::default(),
+                    profiles: BTreeMap::new(),
+                    clips: BTreeMap::new(),
                 }
             }
         }
@@ -62,7 +72,20 @@ macro_rules! tuning {
         impl<G: Game> Tuning<G> {
             /// The same built-in keys, for another game.
             pub fn with_game<H: Game>(self, game: H::Tuning) -> Tuning<H> {
-                Tuning { gravity: self.gravity, $($table: self.$table,)* game }
+                let profiles = self.profiles.into_iter();
+                let profiles = profiles.map(|(name, profile)| (name, profile.for_game())).collect();
+                let Self { gravity, clips, .. } = self;
+                Tuning { gravity, $($table: self.$table,)* game, profiles, clips }
+            }
+
+            fn without_profiles(&self) -> Self {
+                Self {
+                    gravity: self.gravity,
+                    $($table: self.$table.clone(),)*
+                    game: self.game.clone(),
+                    profiles: BTreeMap::new(),
+                    clips: self.clips.clone(),
+                }
             }
 
             fn tables(&self) -> impl Iterator<Item = &dyn Table> {
@@ -111,6 +134,8 @@ macro_rules! tables {
                 #[doc = concat!("The `", stringify!($module), "` move.")]
                 $module: $tuning,
             )?)*
+            /// Which way the body is turned.
+            facing: FacingTuning,
             /// The camera and the pose, which never affect movement.
             view: ViewTuning,
         }
@@ -126,25 +151,37 @@ impl<G: Game> Tuning<G> {
         std::iter::once(&GRAVITY).chain(keys)
     }
 
-    /// The value of a key, by its dotted name.
+    /// The value of a key, by its dotted name. That of a profile is such as `profile.heavy.walk.speed`.
     pub fn get(&self, name: &str) -> Option<Value> {
+        match profile::split(name) {
+            Some((profile, key)) => self.get_in_profile(profile, key),
+            None => self.get_own(name),
+        }
+    }
+
+    fn get_own(&self, name: &str) -> Option<Value> {
         if name == GRAVITY.name {
             return Some(self.gravity.to_value());
         }
         self.tables().find_map(|table| table.get(name))
     }
 
-    /// Sets a key by its dotted name, if the value passes [`Key::check`].
+    /// Sets a key by its dotted name, if the value passes [`Key::check`]. A profile that it names is added.
     pub fn set(&mut self, name: &str, value: Value) -> Result<(), Error> {
-        let unknown = || Error::new(name, "is not a tuning key");
-        self.keys().find(|key| key.name == name).ok_or_else(unknown)?.check(&value)?;
-        if let Value::Vector(gravity) = value
-            && name == GRAVITY.name
-        {
-            self.gravity = gravity;
-            return Ok(());
+        if let Some((profile, key)) = profile::split(name) {
+            return self.set_in_profile(profile, key, value);
         }
-        self.tables_mut().find_map(|table| table.set(name, value.clone())).ok_or_else(unknown)
+        self.check(name, &value)?;
+        match value {
+            Value::Vector(gravity) if name == GRAVITY.name => self.gravity = gravity,
+            value => _ = self.tables_mut().find_map(|table| table.set(name, value.clone())),
+        }
+        Ok(())
+    }
+
+    fn check(&self, name: &str, value: &Value) -> Result<(), Error> {
+        let key = self.keys().find(|key| key.name == name);
+        key.ok_or_else(|| Error::new(name, "is not a tuning key"))?.check(value)
     }
 
     /// Checks every key against its range, and keys that depend on one another against each other.
@@ -155,6 +192,10 @@ impl<G: Game> Tuning<G> {
         self.body.validate()?;
         self.jump.validate()?;
         self.wall_run.validate()?;
-        G::validate(&self.game)
+        for (name, clip) in &self.clips {
+            clip.validate(&format!("clip.{}", Name::checked("clip", name.as_str())?))?;
+        }
+        G::validate(&self.game)?;
+        self.validate_profiles()
     }
 }

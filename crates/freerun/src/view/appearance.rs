@@ -1,6 +1,6 @@
 //! What can be seen of a character: the part of its state that other players are sent.
 
-use crate::math::scalar::lerp;
+use crate::math::scalar::{lerp, wrap_degrees};
 use crate::{BodyKey, Capsule, DVec3, Game, Name, Quat, Rules, State, Vec3};
 use serde::{Deserialize, Serialize};
 
@@ -43,6 +43,18 @@ pub struct Appearance<G: Game = ()> {
     pub teleports: u8,
     /// What the game shows of its own state.
     pub game: G::Visible,
+    /// The name of its profile, which is empty if it has none.
+    pub profile: Name,
+    /// The capsule's radius, while there is no room yet for its profile's.
+    pub radius: Option<f32>,
+    /// The body's yaw, unless it follows the look. See [`Appearance::body_yaw`].
+    pub facing: Option<f32>,
+    /// The stick, as right and forward.
+    pub stick: [f32; 2],
+    /// The direction out of the ground that it stands on.
+    pub ground_normal: Option<Vec3>,
+    /// The name of the root-motion clip that is playing, which is empty if none is.
+    pub clip: Name,
 }
 
 /// A grappling hook that is out.
@@ -78,9 +90,15 @@ impl<G: Game> State<G> {
             base_velocity: self.base_velocity(),
             teleports: self.teleports,
             game: G::visible(&self.game),
+            profile: self.profile(),
+            radius: self.later.radius,
+            facing: self.later.facing,
+            stick: self.input.movement(),
+            ground_normal: self.ground().map(|ground| ground.normal),
+            clip: self.later.clip.map(|playing| playing.name).unwrap_or_default(),
             ..Appearance::default()
         };
-        for (_, entry) in rules.enabled.iter() {
+        for (_, entry) in self.rules(rules).enabled.iter() {
             entry.show(self, &mut appearance);
         }
         appearance
@@ -98,12 +116,18 @@ impl<G: Game> Appearance<G> {
         self.frame * Quat::from_look(self.yaw, self.pitch)
     }
 
+    /// Degrees to the left that the body is turned, within the frame.
+    pub fn body_yaw(&self) -> f32 {
+        self.facing.unwrap_or(self.yaw)
+    }
+
     /// The capsule as it appears, with key 0 on the default layer.
     pub fn capsule(&self, rules: &Rules<G>) -> Capsule {
+        let radius = self.radius.unwrap_or(rules.for_profile(self.profile).tuning().body.radius);
         Capsule {
             velocity: self.velocity,
             carried: self.base_velocity,
-            ..Capsule::new(self.position, self.up(), self.height, rules.tuning().body.radius)
+            ..Capsule::new(self.position, self.up(), self.height, radius)
         }
     }
 
@@ -113,7 +137,7 @@ impl<G: Game> Appearance<G> {
         if self.teleports != later.teleports {
             return later.clone();
         }
-        let turn = libm::remainderf(later.yaw - self.yaw, 360.0);
+        let turned = |from: f32, to: f32| wrap_degrees(from + wrap_degrees(to - from) * share);
         Self {
             position: self.position.lerp(later.position, share.into()),
             // A base's velocity is its mean over the tick, which is the slope of the blended position.
@@ -121,9 +145,11 @@ impl<G: Game> Appearance<G> {
                 .lerp(later.velocity - later.base_velocity, share)
                 + later.base_velocity,
             frame: self.frame.lerp(later.frame, share),
-            yaw: libm::remainderf(self.yaw + turn * share, 360.0),
+            yaw: turned(self.yaw, later.yaw),
             pitch: lerp(self.pitch, later.pitch, share),
-
+            facing: later.facing.map(|facing| turned(self.body_yaw(), facing)),
+            stick: [0, 1].map(|axis| lerp(self.stick[axis], later.stick[axis], share)),
+            game: G::blend(&self.game, &later.game, share),
             bank: lerp(self.bank, later.bank, share),
             hook: later.hook.map(|hook| Hook {
                 position: self.hook.unwrap_or(hook).position.lerp(hook.position, share.into()),

@@ -1,7 +1,8 @@
 //! What a camera, a figure and a rope should do on one frame.
 
+use super::weights::NamedWeights;
 use crate::math::scalar::max;
-use crate::{DVec3, Geometry, Layers, Moment, Pose, Ray, Vec3};
+use crate::{DVec3, Geometry, Layers, Moment, Name, Pose, Ray, Vec3};
 
 /// One frame's cues for a camera and a figure. Rotations take -Z to forward and Y to up.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -27,6 +28,19 @@ pub struct Cues {
     pub wall_side: Option<Side>,
     /// The rope, while the hook is out.
     pub rope: Option<RopeCue>,
+    /// The stick, as right and forward of the body, for blending steps sideways and backward.
+    pub stick: [f32; 2],
+    /// The direction out of the ground, for planting feet.
+    pub ground_normal: Option<Vec3>,
+    /// The mode's name.
+    pub mode: Name,
+    /// Seconds since the view saw that mode begin.
+    pub mode_time: f32,
+    /// The name of the root-motion clip that is playing, which is empty if none is.
+    pub clip: Name,
+    /// Seconds since the view saw that clip begin.
+    pub clip_time: f32,
+    pub(super) named: NamedWeights,
 }
 
 /// Left or right.
@@ -77,6 +91,13 @@ pub struct RopeCue {
 }
 
 impl Cues {
+    /// How much of any mode or clip to show, from 0 to 1, a game's own included.
+    ///
+    /// Modes fade into each other over `view.pose_time`. A clip fades in on top of them.
+    pub fn weight(&self, name: &str) -> f32 {
+        self.named.get(name)
+    }
+
     /// How much of the boom fits before a camera of this `radius` would meet a wall.
     pub fn clear_boom(
         &self,

@@ -2,13 +2,15 @@
 
 mod appearance;
 mod cues;
+pub mod packing;
 mod status;
+mod weights;
 
 pub use appearance::{Appearance, Hook};
 pub use cues::{Cues, PoseWeights, RopeCue, Side};
 pub use status::Status;
 
-use crate::math::scalar::{clamp, decay, lerp, max, min, move_toward};
+use crate::math::scalar::{clamp, decay, lerp, max, min, move_toward, sin_cos, wrap_degrees};
 use crate::moves::{blink, grapple, mantle, slide, wall_run, wingsuit};
 use crate::tuning::table;
 use crate::{DVec3, Game, Pose, Quat, Tuning, Vec3};
@@ -84,6 +86,7 @@ impl View {
 
     /// Advances by `dt` seconds to a new appearance.
     ///
+    /// For a character with a profile, give the tuning of [`Rules::for_profile`](crate::Rules::for_profile).
     /// For a look that answers at the frame rate, put the latest yaw and pitch in the appearance.
     pub fn update<G: Game>(&mut self, seen: &Appearance<G>, tuning: &Tuning<G>, dt: f32) -> &Cues {
         let dt = if dt > 0.0 { dt } else { 0.0 };
@@ -97,6 +100,11 @@ impl View {
                 .unwrap_or(Side::Right)
         });
         self.blend_poses(seen, tuning, dt);
+        self.follow_names(
+            seen,
+            if last.is_some() { progress(dt, tuning.view.pose_time) } else { 1.0 },
+            dt,
+        );
         self.smooth_steps(last, seen, tuning, dt);
         self.place_eye_and_body(seen, tuning, dt);
         self.place_pivot(seen, tuning, if last.is_some() { dt } else { f32::INFINITY });
@@ -145,6 +153,17 @@ impl View {
         self.cues.invert_pitch = flying && suit.invert_pitch;
     }
 
+    /// The cues for an animation graph. Each weight may change by `fade`.
+    fn follow_names<G: Game>(&mut self, seen: &Appearance<G>, fade: f32, dt: f32) {
+        let cues = &mut self.cues;
+        cues.mode_time = if seen.mode == cues.mode { cues.mode_time + dt } else { 0.0 };
+        cues.clip_time = if seen.clip == cues.clip { cues.clip_time + dt } else { 0.0 };
+        (cues.mode, cues.clip, cues.ground_normal) = (seen.mode, seen.clip, seen.ground_normal);
+        cues.named.blend([seen.mode, seen.clip], fade);
+        let ([right, forward], (sin, cos)) = (seen.stick, sin_cos(seen.yaw - seen.body_yaw()));
+        cues.stick = [right * cos - forward * sin, right * sin + forward * cos];
+    }
+
     /// A step is a change of height on the ground that the velocity does not explain.
     fn smooth_steps<G: Game>(
         &mut self,
@@ -185,17 +204,19 @@ impl View {
         };
         self.cues.roll = self.roll.advance(lean, progress(dt, tuning.wall_run.tilt_time));
 
-        let rolled = |pitch: f32, roll: f32| {
-            frame * Quat::from_look(seen.yaw, pitch) * Quat::from_axis_degrees(Vec3::Z, roll)
+        let rolled = |yaw: f32, pitch: f32, roll: f32| {
+            frame * Quat::from_look(yaw, pitch) * Quat::from_axis_degrees(Vec3::Z, roll)
         };
         let fly = self.cues.weights.fly;
+        // A flyer is steered by the look, wherever its stick points.
+        let body_yaw = seen.body_yaw() + wrap_degrees(seen.yaw - seen.body_yaw()) * fly;
         self.cues.eye = Pose::new(
             seen.position.offset(up * self.cues.eye_height),
-            rolled(seen.pitch, self.cues.roll),
+            rolled(seen.yaw, seen.pitch, self.cues.roll),
         );
         self.cues.body = Pose::new(
             seen.position.offset(up * -self.step_lag),
-            rolled(seen.pitch * fly, seen.bank * fly),
+            rolled(body_yaw, seen.pitch * fly, seen.bank * fly),
         );
     }
 

@@ -23,7 +23,7 @@ pub struct Status {
 impl<G: Game> State<G> {
     /// The charges and timers of the built-in abilities.
     pub fn status(&self, rules: &Rules<G>) -> Status {
-        let moves = &self.moves;
+        let (moves, rules) = (&self.moves, self.rules(rules));
         Status {
             blink_charges: rules.tuning().blink.charges.saturating_sub(moves.blink.spent),
             blink_recharge: rules.seconds(moves.blink.recharge),
@@ -40,8 +40,9 @@ impl<G: Game> State<G> {
         rules: &Rules<G>,
         geometry: &dyn Geometry,
     ) -> Option<RayHit> {
-        let grapple = &rules.tuning().grapple;
-        if !(grapple.enabled && self.loadout.allows(Ability::Grapple)) {
+        let (grapple, name) = (&self.rules(rules).tuning().grapple, Ability::Grapple.name());
+        let allowed = !self.is_withheld(name) && G::allows(self, name.into());
+        if !(grapple.enabled && allowed && self.loadout.allows(Ability::Grapple)) {
             return None;
         }
         let ray =
@@ -51,6 +52,7 @@ impl<G: Game> State<G> {
 
     /// The x at which the character is on the curve with this tuning key, if it is following it.
     pub fn curve_position(&self, key: &str, rules: &Rules<G>) -> Option<f32> {
+        let rules = self.rules(rules);
         if self.mode == wingsuit::NAME {
             wingsuit::curve_position(self, key, rules)
         } else {

@@ -34,6 +34,10 @@ impl Bounds {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
+    pub fn contains(&self, other: &Self) -> bool {
+        self.min.at_most(other.min) & other.max.at_most(self.max)
+    }
+
     pub fn overlaps(&self, other: &Self) -> bool {
         self.min.at_most(other.max) & other.min.at_most(self.max)
     }

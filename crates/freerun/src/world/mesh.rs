@@ -3,6 +3,7 @@
 use super::bvh::{Bvh, Corners, Line, Probe};
 use crate::geometry::ray;
 use crate::limits::MAX_SHAPE_SIZE;
+use crate::math::scalar::min;
 use crate::{DVec3, Error, Sink, Vec3};
 
 /// How far the inside of an unmarked mesh is looked for. A larger hollow is taken to be a room.
@@ -150,20 +151,51 @@ impl Mesh {
         shortest.filter(|_| enclosed_axes >= 2).map(|(depth, outward)| outward * depth as f32)
     }
 
-    /// How far a ray goes, if the first thing it meets is the back of a triangle.
-    fn exit(&self, origin: Vec3, direction: Vec3, reach: f32) -> Option<f64> {
+    /// Whether a closed mesh, or several that overlap, surrounds a point. Either winding will do.
+    pub fn encloses(&self, point: Vec3) -> bool {
+        // Nearly straight up, but along no edge that anyone would model.
+        const OUTWARD: Vec3 = Vec3::new(0.013_7, 0.999_5, 0.028_3);
+        let mut winding = 0;
+        self.crossings(point, OUTWARD, f32::MAX, |_, from_behind| {
+            winding += if from_behind { 1 } else { -1 }
+        });
+        winding != 0
+    }
+
+    /// How far a ray goes before it meets a triangle.
+    pub fn next_surface(&self, origin: Vec3, direction: Vec3) -> Option<f32> {
+        let mut nearest = f64::MAX;
+        self.crossings(origin, direction, f32::MAX, |distance, _| nearest = min(nearest, distance));
+        (nearest < f64::MAX).then_some(nearest as f32)
+    }
+
+    /// Visits each triangle that a ray meets, with the distance and whether it meets its back.
+    fn crossings(
+        &self,
+        origin: Vec3,
+        direction: Vec3,
+        reach: f32,
+        mut visit: impl FnMut(f64, bool),
+    ) {
         let (origin, direction) = (origin.as_dvec3(), direction.as_dvec3());
-        let mut nearest: Option<(f64, bool)> = None;
         self.visit(&Line::new(origin, direction, reach), |_, corners| {
             let [a, b, c] = corners.map(Vec3::as_dvec3);
             if let Some((distance, _)) = ray::triangle(origin, direction, [a, b, c]) {
-                // Of two faces in one place, the front wins: a two-sided sheet has no inside.
-                let hit = (distance, (b - a).cross(c - a).dot(direction) > 0.0);
-                let rank = |(distance, from_behind): (f64, bool)| {
-                    (distance + if from_behind { 1e-5 } else { 0.0 }, from_behind)
-                };
-                nearest = nearest.filter(|&best| rank(best) < rank(hit)).or(Some(hit));
+                visit(distance, (b - a).cross(c - a).dot(direction) > 0.0);
             }
+        });
+    }
+
+    /// How far a ray goes, if the first thing it meets is the back of a triangle.
+    fn exit(&self, origin: Vec3, direction: Vec3, reach: f32) -> Option<f64> {
+        // Of two faces in one place, the front wins: a two-sided sheet has no inside.
+        let rank = |(distance, from_behind): (f64, bool)| {
+            (distance + if from_behind { 1e-5 } else { 0.0 }, from_behind)
+        };
+        let mut nearest: Option<(f64, bool)> = None;
+        self.crossings(origin, direction, reach, |distance, from_behind| {
+            let hit = (distance, from_behind);
+            nearest = nearest.filter(|&best| rank(best) < rank(hit)).or(Some(hit));
         });
         nearest.and_then(|(distance, from_behind)| {
             (from_behind && distance <= reach.into()).then_some(distance)

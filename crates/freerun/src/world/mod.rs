@@ -3,8 +3,11 @@
 mod body;
 mod bvh;
 mod crowd;
+mod index;
+mod inside;
 mod mesh;
 mod motion;
+mod polyline;
 mod queries;
 mod shape;
 
@@ -13,15 +16,11 @@ pub use crowd::Crowd;
 pub use motion::Motion;
 pub use shape::Shape;
 
-use crate::{BodyKey, Error, Pose, Revision};
+use crate::{BodyKey, Error, Moment, Pose, Revision};
 use bvh::Bounds;
-use queries::Index;
+use index::Index;
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::sync::OnceLock;
-
-/// How many new bodies are searched one by one before the index is built again.
-const MAX_UNINDEXED: usize = 32;
 
 /// Meshes, boxes, spheres, capsules and height fields, static or moving.
 ///
@@ -32,8 +31,9 @@ pub struct World {
     entries: Vec<Entry>,
     /// The entries that have had each key.
     by_key: BTreeMap<BodyKey, Vec<usize>>,
-    moving: Vec<usize>,
-    index: OnceLock<Index>,
+    /// The entries that were static when they came, and those that move.
+    fixed: Index,
+    moving: Index,
     /// The ticks at which static bodies come or go, sorted.
     changes: Vec<u64>,
     revision: Revision,
@@ -73,15 +73,13 @@ impl World {
         Error::unless(free, "body", format_args!("key {} is already in use", key.0))?;
         let slot = self.entries.len();
         if body.is_moving() {
-            self.moving.push(slot);
+            self.moving.insert(slot);
         } else {
+            self.fixed.insert(slot);
             self.note_change(tick);
         }
         self.by_key.entry(key).or_default().push(slot);
         self.entries.push(Entry { key, territory: body.territory(), body, life: tick..u64::MAX });
-        if self.index.get().is_some_and(|index| slot - index.covered >= MAX_UNINDEXED) {
-            self.index.take();
-        }
         Ok(())
     }
 
@@ -122,17 +120,37 @@ impl World {
         let slot = self.slot_at(key, tick).ok_or_else(missing)?;
         let entry = &mut self.entries[slot];
         if !entry.body.is_moving() {
-            self.moving.push(slot);
+            self.moving.insert(slot);
             self.revision = Revision::new();
         }
+        let stays = entry.body.is_placed()
+            && entry.territory.is_some_and(|area| area.contains(&entry.body.bounds_at(pose)));
         entry.body.set_pose(tick, pose);
-        entry.territory = None;
+        if !stays {
+            entry.territory = entry.body.territory();
+            self.moving.note_moved(slot);
+        }
         Ok(())
+    }
+
+    /// Starts a door or a lift: a body whose motion [waits for it](Motion::when_triggered).
+    ///
+    /// It first moves in the tick after `moment`, so the order in which characters were stepped does not
+    /// matter. Returns false, and does nothing, if it is still running or there is no such body.
+    pub fn trigger(&mut self, moment: Moment, key: impl Into<BodyKey>) -> bool {
+        let slot = self.slot_at(key.into(), moment.tick);
+        slot.is_some_and(|slot| self.entries[slot].body.trigger(moment))
+    }
+
+    /// Undoes the trigger at a tick, as if it had never come. Returns whether there was one.
+    pub fn cancel_trigger(&mut self, tick: u64, key: impl Into<BodyKey>) -> bool {
+        let slot = self.slot_at(key.into(), tick);
+        slot.is_some_and(|slot| self.entries[slot].body.cancel_trigger(tick))
     }
 
     /// Frees what only ticks before `tick` need. Call it now and then with the oldest tick that may be replayed.
     pub fn forget_before(&mut self, tick: u64) {
-        for &slot in &self.moving {
+        for &slot in self.moving.slots() {
             self.entries[slot].body.forget_before(tick);
         }
         if self.entries.iter().all(|entry| entry.life.end > tick) {
@@ -141,12 +159,11 @@ impl World {
         self.entries.retain(|entry| entry.life.end > tick);
         self.changes.retain(|&change| change > tick);
         self.by_key.clear();
-        self.moving.clear();
+        (self.fixed, self.moving) = Default::default();
         for (slot, entry) in self.entries.iter().enumerate() {
             self.by_key.entry(entry.key).or_default().push(slot);
-            self.moving.extend(entry.body.is_moving().then_some(slot));
+            if entry.body.is_moving() { &mut self.moving } else { &mut self.fixed }.insert(slot);
         }
-        self.index.take();
         self.revision = Revision::new();
     }
 
@@ -155,15 +172,24 @@ impl World {
         self.slot_at(key.into(), tick).map(|slot| &self.entries[slot].body)
     }
 
-    /// The bodies that exist at a tick, in order of key.
+    /// The solid bodies that exist at a tick, in order of key.
     pub fn bodies(&self, tick: u64) -> impl Iterator<Item = (BodyKey, &Body)> {
+        self.everything(tick).filter(|(_, body)| body.volume().is_none())
+    }
+
+    /// The bodies that are volumes and exist at a tick, in order of key.
+    pub fn volumes(&self, tick: u64) -> impl Iterator<Item = (BodyKey, &Body)> {
+        self.everything(tick).filter(|(_, body)| body.volume().is_some())
+    }
+
+    fn everything(&self, tick: u64) -> impl Iterator<Item = (BodyKey, &Body)> {
         self.by_key.keys().filter_map(move |&key| Some((key, self.body(key, tick)?)))
     }
 
-    /// A hash of the bodies that exist at tick 0, for checking that two machines have the same level.
+    /// A hash of the bodies and volumes that exist at tick 0, for checking that two machines have the same level.
     pub fn fingerprint(&self) -> u64 {
         let bodies: Vec<(BodyKey, u64)> =
-            self.bodies(0).map(|(key, body)| (key, body.fingerprint())).collect();
+            self.everything(0).map(|(key, body)| (key, body.fingerprint())).collect();
         crate::hash::hash_of(&bodies)
     }
 

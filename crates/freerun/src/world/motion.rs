@@ -1,7 +1,8 @@
 //! Platform motion as a function of time, which a client can therefore predict.
 
 use super::bvh::Bounds;
-use crate::limits::{self, MAX_SPEED};
+use crate::limits::{self, MAX_COORDINATE, MAX_SPEED};
+use crate::math::scalar::max;
 use crate::{DVec3, Error, Pose, Quat, Vec3};
 use std::f64::consts::TAU;
 use std::fmt;
@@ -13,6 +14,8 @@ pub struct Motion {
     parts: Vec<Part>,
     /// Seconds by which it is ahead.
     phase: f64,
+    /// How long it runs each time that it is triggered, if it waits for that.
+    run: Option<f64>,
 }
 
 #[derive(Clone, Debug)]
@@ -35,7 +38,7 @@ impl fmt::Debug for Function {
 
 impl Motion {
     fn new(part: Part) -> Self {
-        Self { parts: vec![part], phase: 0.0 }
+        Self { parts: vec![part], phase: 0.0, run: None }
     }
 
     /// To and fro: an offset of `amplitude * sin(2π t / period)`.
@@ -81,6 +84,19 @@ impl Motion {
         Self { phase: seconds, ..self }
     }
 
+    /// The same motion for a door or a lift: it rests at time 0 until [`World::trigger`](crate::World::trigger)
+    /// starts it, and then runs for `seconds`.
+    ///
+    /// If it ends where it began, it can be triggered again. If not, it stays where it ends.
+    #[must_use]
+    pub fn when_triggered(self, seconds: f64) -> Self {
+        Self { run: Some(seconds), ..self }
+    }
+
+    pub(super) fn run(&self) -> Option<f64> {
+        self.run
+    }
+
     /// Where it has taken a body from `home`, at a time.
     pub fn pose(&self, home: &Pose, seconds: f64) -> Pose {
         let moves = self.parts.iter().map(|part| part.pose(seconds + self.phase));
@@ -103,7 +119,16 @@ impl Motion {
                 Part::Path { stops } => {
                     stops.iter().fold(DVec3::ZERO, |most, stop| most.max(stop.1.map(f64::abs)))
                 }
-                Part::Linear { .. } | Part::Function(_) => return None,
+                Part::Linear { velocity } => {
+                    // Far beyond the edge of the world, unless it stops sooner.
+                    let forever = 4.0 * MAX_COORDINATE / max(velocity.length(), 1e-9);
+                    let at = |time: f64| {
+                        let offset = *velocity * (time + self.phase);
+                        Bounds::around(bounds.centre() + offset, bounds.half())
+                    };
+                    return Some(at(0.0).union(&at(self.run.unwrap_or(forever))));
+                }
+                Part::Function(_) => return None,
             };
             Some(Bounds::around(bounds.centre(), bounds.half() + stray))
         })
@@ -111,6 +136,8 @@ impl Motion {
 
     pub(super) fn validate(&self) -> Result<(), Error> {
         Error::unless(self.phase.is_finite(), "phase", "must be finite")?;
+        let runs = self.run.is_none_or(|seconds| seconds > 0.0 && seconds.is_finite());
+        Error::unless(runs, "triggered motion", "must run for a positive and finite time")?;
         self.parts.iter().try_for_each(Part::validate)
     }
 }

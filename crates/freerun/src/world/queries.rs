@@ -1,32 +1,9 @@
 //! How the built-in world answers the simulation's questions.
 
-use super::bvh::{Bounds, Bvh, Probe};
+use super::bvh::{Bounds, Probe};
 use super::{Entry, World};
 use crate::math::Transform;
 use crate::{BodyKey, DVec3, Geometry, Layers, Moment, Pose, Ray, Region, Revision, Sink, WayOut};
-
-/// A tree over the static bodies among the first `covered` entries.
-#[derive(Clone, Debug)]
-pub(super) struct Index {
-    tree: Bvh,
-    /// The entry of each item of the tree.
-    slots: Vec<usize>,
-    pub covered: usize,
-}
-
-impl Index {
-    fn new(entries: &[Entry]) -> Self {
-        let fixed = entries.iter().enumerate().filter(|(_, entry)| !entry.body.is_moving());
-        let (slots, boxes): (Vec<usize>, Vec<Bounds>) =
-            fixed.filter_map(|(slot, entry)| Some((slot, entry.territory?))).unzip();
-        let (tree, order) = Bvh::new(boxes.iter().map(Bounds::enclosing_f32), 1);
-        Self {
-            tree,
-            slots: order.into_iter().map(|item| slots[item as usize]).collect(),
-            covered: entries.len(),
-        }
-    }
-}
 
 impl Entry {
     fn is_met(&self, moment: Moment, layers: Layers) -> bool {
@@ -40,7 +17,12 @@ impl Entry {
 
     fn report(&self, local: Bounds, start: Pose, end: Pose, sink: &mut Sink<'_>) {
         let shape = self.body.shape();
-        if local.overlaps(&shape.local_bounds()) {
+        if !local.overlaps(&shape.local_bounds()) {
+            return;
+        }
+        if let Some(volume) = self.body.volume() {
+            sink.volume(self.key, start, end, volume, shape);
+        } else {
             sink.moving_body(self.key, start, end, self.body.surface());
             let [min, max] = local.enclosing_f32();
             shape.gather(min, max, sink);
@@ -57,19 +39,27 @@ fn seen_from(pose: Pose, region: &Region) -> Bounds {
 impl World {
     /// Visits the static entries that a probe may meet, and perhaps others.
     fn each_static(&self, probe: &impl Probe, mut visit: impl FnMut(&Entry)) {
-        let index = self.index.get_or_init(|| Index::new(&self.entries));
-        let mut visit_static = |entry: &Entry| {
+        self.fixed.visit(&self.entries, probe, |entry| {
             if !entry.body.is_moving() {
                 visit(entry);
             }
-        };
-        index.tree.visit(probe, |item| visit_static(&self.entries[index.slots[item]]));
-        self.entries[index.covered..].iter().for_each(visit_static);
+        });
     }
 
-    fn each_moving(&self) -> impl Iterator<Item = &Entry> {
-        self.moving.iter().map(|&slot| &self.entries[slot])
+    /// Visits the solid entries that a probe may meet, static or moving, and perhaps others.
+    fn each_solid(&self, probe: &impl Probe, mut visit: impl FnMut(&Entry)) {
+        let mut visit_solid = |entry: &Entry| {
+            if entry.body.volume().is_none() {
+                visit(entry);
+            }
+        };
+        self.each_static(probe, &mut visit_solid);
+        self.moving.visit(&self.entries, probe, visit_solid);
     }
+}
+
+fn probe_of(region: &Region) -> impl Probe + use<> {
+    Bounds { min: region.min, max: region.max }.enclosing_f32()
 }
 
 impl Geometry for World {
@@ -78,7 +68,7 @@ impl Geometry for World {
     }
 
     fn gather(&self, region: &Region, sink: &mut Sink<'_>) {
-        self.each_static(&Bounds { min: region.min, max: region.max }.enclosing_f32(), |entry| {
+        self.each_static(&probe_of(region), |entry| {
             if entry.may_reach(region) {
                 let pose = entry.body.pose(region.moment);
                 entry.report(seen_from(pose, region), pose, pose, sink);
@@ -87,7 +77,13 @@ impl Geometry for World {
     }
 
     fn gather_moving(&self, region: &Region, sink: &mut Sink<'_>) {
-        for entry in self.each_moving().filter(|entry| entry.may_reach(region)) {
+        if !self.has_moving_bodies() {
+            return;
+        }
+        self.moving.visit(&self.entries, &probe_of(region), |entry| {
+            if !entry.may_reach(region) {
+                return;
+            }
             let [start, end] =
                 [region.moment.previous(), region.moment].map(|moment| entry.body.pose(moment));
             let swept = seen_from(start, region).union(&seen_from(end, region));
@@ -100,16 +96,16 @@ impl Geometry for World {
                 end,
                 sink,
             );
-        }
+        });
     }
 
     fn has_moving_bodies(&self) -> bool {
-        !self.moving.is_empty()
+        !self.moving.slots().is_empty()
     }
 
     fn along_ray(&self, ray: &Ray, sink: &mut Sink<'_>) {
         let line = super::bvh::Line::new(ray.origin, ray.direction.as_dvec3(), ray.length);
-        let mut visit = |entry: &Entry| {
+        let visit = |entry: &Entry| {
             let near = || entry.territory.is_none_or(|area| line.meets(&area.enclosing_f32()));
             if entry.is_met(ray.moment, ray.layers) && near() {
                 let pose = entry.body.pose(ray.moment);
@@ -123,8 +119,7 @@ impl Geometry for World {
                 line.shorten(sink.reach());
             }
         };
-        self.each_static(&line, &mut visit);
-        self.each_moving().for_each(visit);
+        self.each_solid(&line, visit);
     }
 
     fn pose(&self, body: BodyKey, moment: Moment) -> Option<Pose> {
@@ -134,7 +129,7 @@ impl Geometry for World {
     fn way_out(&self, point: DVec3, moment: Moment, layers: Layers) -> Option<WayOut> {
         let region = Region { min: point, max: point, moment, layers };
         let mut shortest: Option<WayOut> = None;
-        let mut visit = |entry: &Entry| {
+        let visit = |entry: &Entry| {
             if !entry.may_reach(&region) {
                 return;
             }
@@ -145,8 +140,7 @@ impl Geometry for World {
                 shortest = shortest.filter(|&best| rank(best) < rank(way)).or(Some(way));
             }
         };
-        self.each_static(&Bounds { min: point, max: point }.enclosing_f32(), &mut visit);
-        self.each_moving().for_each(visit);
+        self.each_solid(&probe_of(&region), visit);
         shortest
     }
 }

@@ -2,6 +2,7 @@
 
 use super::bvh::Bounds;
 use super::mesh::{Inside, Mesh};
+use super::polyline::Polyline;
 use crate::geometry::{Primitive, Receiver};
 use crate::limits::MAX_SHAPE_SIZE;
 use crate::{DVec3, Error, Sink, Vec3};
@@ -9,10 +10,10 @@ use std::sync::Arc;
 
 /// Collision geometry in a body's own space. Clones share their data, so instancing is cheap.
 #[derive(Clone, Debug)]
-pub struct Shape(Kind);
+pub struct Shape(pub(super) Kind);
 
 #[derive(Clone, Debug)]
-enum Kind {
+pub(super) enum Kind {
     Mesh(Arc<Mesh>),
     Cuboid {
         half: Vec3,
@@ -22,6 +23,7 @@ enum Kind {
         half_length: f32,
         radius: f32,
     },
+    Path(Arc<Polyline>),
 }
 
 fn check_size(subject: &str, size: f32) -> Result<(), Error> {
@@ -89,11 +91,27 @@ impl Shape {
             .map(|mesh| Self(Kind::Mesh(Arc::new(mesh))))
     }
 
+    /// Straight pieces through two or more points: the shape of a [zipline or a rail](crate::Volume::line).
+    pub fn path(points: impl IntoIterator<Item = impl Into<Vec3>>) -> Result<Self, Error> {
+        let points = points.into_iter().map(Into::into).collect();
+        Polyline::new(points).map(|path| Self(Kind::Path(Arc::new(path))))
+    }
+
+    /// Its points, if it is a path.
+    pub fn points(&self) -> Option<&[Vec3]> {
+        self.polyline().map(Polyline::points)
+    }
+
+    pub(crate) fn polyline(&self) -> Option<&Polyline> {
+        if let Kind::Path(path) = &self.0 { Some(path) } else { None }
+    }
+
     /// The lowest and highest corner of a box around it.
     pub fn bounds(&self) -> [Vec3; 2] {
         match self.0 {
             Kind::Mesh(ref mesh) => mesh.bounds(),
             Kind::Cuboid { half } => [-half, half],
+            Kind::Path(ref path) => path.bounds(),
             Kind::Round { half_length, radius } => {
                 let half = Vec3::new(radius, half_length + radius, radius);
                 [-half, half]
@@ -106,6 +124,15 @@ impl Shape {
     /// A segment or a point repeats a corner. This is for drawing a shape, or checking it against an oracle.
     pub fn for_each_primitive(&self, visit: impl FnMut(u32, [Vec3; 3], f32)) {
         let [min, max] = self.bounds();
+        self.for_each_near(min, max, visit);
+    }
+
+    pub(super) fn for_each_near(
+        &self,
+        min: Vec3,
+        max: Vec3,
+        visit: impl FnMut(u32, [Vec3; 3], f32),
+    ) {
         self.gather(min, max, &mut Sink::new(&mut Visitor(visit)));
     }
 
@@ -116,6 +143,9 @@ impl Shape {
         match self.0 {
             Kind::Mesh(ref mesh) => mesh.gather(min, max, sink),
             Kind::Cuboid { half } => sink.cuboid(0, -half, half),
+            Kind::Path(ref path) => {
+                path.pieces().zip(0..).for_each(|(piece, index)| sink.segment(index, piece, 0.0));
+            }
             Kind::Round { half_length, radius } => {
                 sink.segment(0, [Vec3::Y * -half_length, Vec3::Y * half_length], radius)
             }
@@ -148,7 +178,7 @@ impl Shape {
                     .reduce(|best, exit| if exit.0 < best.0 { exit } else { best })?;
                 (depth > 0.0).then(|| outward * depth)
             }
-            Kind::Round { .. } => None,
+            Kind::Round { .. } | Kind::Path(_) => None,
         }
     }
 
@@ -156,6 +186,7 @@ impl Shape {
         match &self.0 {
             Kind::Mesh(mesh) => mesh.fingerprint(),
             Kind::Cuboid { half } => crate::hash::hash_of(half),
+            Kind::Path(path) => crate::hash::hash_of(&("path", path.points())),
             Kind::Round { half_length, radius } => crate::hash::hash_of(&(half_length, radius)),
         }
     }

@@ -39,6 +39,13 @@ pub fn block(min: [f64; 3], max: [f64; 3]) -> Body {
     Body::new(Shape::mesh(vertices, triangles).unwrap()).at(min.lerp(max, 0.5))
 }
 
+/// A box between two corners that is a volume, as `change` sets it up.
+pub fn volume(name: &str, min: [f64; 3], max: [f64; 3], change: impl FnOnce(&mut Volume)) -> Body {
+    let (min, max, mut volume) = (DVec3::from(min), DVec3::from(max), Volume::new(name).unwrap());
+    change(&mut volume);
+    Body::new(Shape::cuboid(min.to(max)).unwrap()).at(min.lerp(max, 0.5)).into_volume(volume)
+}
+
 /// One sheet of triangles between two rows of points.
 pub fn sheet(rows: impl IntoIterator<Item = [[f64; 3]; 2]>) -> Body {
     let vertices: Vec<[f32; 3]> =
@@ -279,6 +286,11 @@ impl<G: Game> Run<G> {
                 &self.world,
                 &mut self.scratch,
             );
+            for event in self.scratch.events() {
+                if let Event::Triggered { body, .. } = *event {
+                    self.world.trigger(self.rules.moment(self.state.tick()), body);
+                }
+            }
             self.record();
             let gap = oracle::gap(
                 &self.world,
@@ -367,7 +379,7 @@ impl<G: Game> Run<G> {
             height: state.height(),
             cues: *self.view.update(
                 &state.appearance(&self.rules),
-                self.rules.tuning(),
+                self.rules.for_profile(state.profile()).tuning(),
                 self.rules.dt(),
             ),
             events: self.scratch.events().to_vec(),

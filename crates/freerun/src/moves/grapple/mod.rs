@@ -130,7 +130,9 @@ impl<G: Game> Move<G> for Grapple {
             pressed
         };
         let withheld = !character.state().loadout().allows(Ability::Grapple);
-        let dropped = (released.then_some("released")).or(withheld.then_some("loadout"));
+        let dropped = (released.then_some("released"))
+            .or(withheld.then_some("loadout"))
+            .or((!character.is_allowed(NAME.into())).then_some("withheld"));
         match (character.moves().grapple, dropped) {
             (Memory::Stowed, _) if pressed && permits(character, Ability::Grapple, &[]) => {
                 fire(character)
@@ -144,6 +146,10 @@ impl<G: Game> Move<G> for Grapple {
             (Memory::Flying(flight), None) => fly(character, flight),
             _ => {}
         }
+    }
+
+    fn prepare_withheld(&self, character: &mut Character<'_, G>) {
+        self.prepare(character);
     }
 
     fn should_start(&self, character: &mut Character<'_, G>) -> Option<Reason> {
