@@ -110,7 +110,7 @@ fn any_move_can_be_withheld_and_given_back() {
         .tap(Button::Stim)
         .assert_saw(Event::refused("stim", "withheld"));
     assert!(run.now().mode == "walk" && run.state.is_withheld("slide"));
-    run.apply(Effect::allow("jump")).tap(Button::Jump).wait(1.0);
+    run.wait(0.5).apply(Effect::allow("jump")).tap(Button::Jump).wait(1.0);
     assert_near(run.peak(), 1.2, 1e-3);
     assert!(run.rules.check(&Effect::withhold("fly")).unwrap_err().cause().contains("\"fly\""));
 }

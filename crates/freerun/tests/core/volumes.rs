@@ -138,7 +138,7 @@ fn a_launch_sets_the_velocity_once() {
         let mut run = platformer().rate(rate).among([floor(), pad]);
         let now = run.forward().until(|now| !now.grounded).now();
         assert!(now.mode == "air" && now.velocity.distance(DVec3::Y * 10.0) < 1e-4, "{now:?}");
-        assert_near(run.stick(0.0, 0.0).wait(0.9).peak(), 2.5, 1e-3);
+        assert_near(run.stick(0.0, 0.0).wait(0.8).peak(), 2.5, 1e-3);
         assert_eq!(run.events_of_kind("take_off").len(), 1);
     }
 }
