@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use freerun_files::{Frame, Level, Plot, Summary, Trace};
+use freerun_files::{FileGuard, Frame, Level, Plot, Summary, Trace};
 
 use crate::failure::{Failure, Outcome};
 
@@ -72,24 +72,11 @@ pub fn svg_name(name: &str) -> Result<PathBuf, &'static str> {
     if is_svg { Ok(name.into()) } else { Err("plots are SVG, so the name must end in .svg") }
 }
 
-/// Refuses to write over a file that the command reads, or to write one file twice.
-pub fn refuse_overwriting<'a>(
-    inputs: impl IntoIterator<Item = &'a Path>,
+/// Refuses to write over a file that the command has read, or to write one file twice.
+pub fn claim_outputs<'a>(
+    mut guard: FileGuard,
     outputs: impl IntoIterator<Item = &'a Path>,
 ) -> Outcome {
-    let identity = |path: &Path| {
-        path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or_default()
-    };
-    let mut taken: Vec<PathBuf> = inputs.into_iter().map(identity).collect();
-    // A device such as /dev/null can take any number of outputs.
-    for output in outputs.into_iter().filter(|output| output.is_file() || !output.exists()) {
-        if taken.contains(&identity(output)) {
-            let name = output.display();
-            return Err(Failure::Usage(format!(
-                "{name} is already read or written by this command; choose another name"
-            )));
-        }
-        taken.push(identity(output));
-    }
-    Ok(())
+    let claimed = outputs.into_iter().try_for_each(|output| guard.claim(output));
+    claimed.map_err(|error| Failure::Usage(error.to_string()))
 }

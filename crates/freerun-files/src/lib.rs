@@ -23,6 +23,7 @@
 //! | Script a run | [`Scenario`], [`Run`] |
 //! | Record, verify and play back | [`Recorder`], [`Replay`], [`Playback`] |
 //! | Report on a run | [`Frame`], [`Summary`], [`Trace`], and `Plot` with the feature `plot` |
+//! | Keep outputs from replacing inputs | [`FileGuard`] |
 //! | Validate files with a game's own keys | [`check`](fn@check) |
 
 mod analysis;
@@ -42,6 +43,7 @@ pub use error::plain;
 pub use error::{Error, Result};
 pub use formats::check::{FileKind, check};
 pub use formats::frame::Frame;
+pub use formats::guard::FileGuard;
 pub use formats::level::{Checkpoint, Level, LevelOptions, Part, Place, Purpose, UpAxis};
 pub use formats::replay::{Difference, Ending, Playback, Recorder, Replay};
 pub use formats::scenario::{Run, Scenario};

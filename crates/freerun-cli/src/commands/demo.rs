@@ -4,13 +4,13 @@ use std::io::Write;
 use std::path::Path;
 
 use freerun::{Event, Rules, Scratch, State, Tuning, step};
-use freerun_files::{Frame, Level, Pilot};
+use freerun_files::{FileGuard, Frame, Level, Pilot};
 use serde_json::{Value, json};
 
 use super::demo_online::OnlineRun;
 use crate::failure::{Failure, Outcome};
 use crate::output::Output;
-use crate::report_args::{ReportArgs, Reports, refuse_overwriting};
+use crate::report_args::{ReportArgs, Reports, claim_outputs};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -43,7 +43,7 @@ struct Story {
 pub fn run(args: Args, out: &mut Output) -> Outcome {
     let rules = Rules::new(Tuning::default(), args.tick_rate)?;
     let level = Level::course();
-    refuse_overwriting([], args.reports.files())?;
+    claim_outputs(FileGuard::default(), args.reports.files())?;
     let mut reports = args.reports.open(Path::new("freerun demo"))?;
     let story = Story::play(&level, &rules, &mut reports)?;
     reports.finish(&level)?;

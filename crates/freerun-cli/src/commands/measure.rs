@@ -3,11 +3,11 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use freerun_files::{CurvePlot, Measurements, TuningFile, plain};
+use freerun_files::{CurvePlot, FileGuard, Measurements, TuningFile, plain};
 
 use crate::failure::Outcome;
 use crate::output::{Output, object};
-use crate::report_args::{refuse_overwriting, svg_name};
+use crate::report_args::{claim_outputs, svg_name};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -22,14 +22,16 @@ pub struct Args {
 }
 
 pub fn run(args: Args, out: &mut Output) -> Outcome {
-    let paths = || [args.tuning.as_path()].into_iter().chain(args.other.as_deref());
-    refuse_overwriting(paths(), args.plot.as_deref())?;
+    let paths = [args.tuning.as_path()].into_iter().chain(args.other.as_deref());
+    let mut guard = FileGuard::default();
     let (mut columns, mut plot) = (Vec::new(), CurvePlot::default());
-    for path in paths() {
-        let (file, name): (TuningFile, _) = (TuningFile::load(path)?, path.to_string_lossy());
+    for path in paths {
+        let (file, name): (TuningFile, _) =
+            (guard.reading(|| TuningFile::load(path))?, path.to_string_lossy());
         plot.add(&name, file.tuning());
         columns.push((plain(&name).into_owned(), Measurements::of(file.tuning())?));
     }
+    claim_outputs(guard, args.plot.as_deref())?;
     args.plot.as_ref().map(|path| plot.save(path)).transpose()?;
     if !out.wants_json() {
         return Ok(print_table(&columns, out)?);

@@ -3,11 +3,11 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use freerun_files::{Recorder, Run, Scenario};
+use freerun_files::{FileGuard, Recorder, Run, Scenario};
 
 use crate::failure::Outcome;
 use crate::output::{Output, warn};
-use crate::report_args::{ReportArgs, refuse_overwriting};
+use crate::report_args::{ReportArgs, claim_outputs};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -21,11 +21,11 @@ pub struct Args {
 }
 
 pub fn run(args: Args, out: &mut Output) -> Outcome {
-    let scenario: Scenario = Scenario::load(&args.scenario)?;
+    let mut guard = FileGuard::default();
+    let scenario: Scenario = guard.reading(|| Scenario::load(&args.scenario))?;
     let stage = scenario.stage();
-    let inputs = stage.path().into_iter().chain([args.scenario.as_path()]);
-    refuse_overwriting(inputs, args.reports.files().chain(args.record.as_deref()))?;
-    let level = stage.load()?;
+    let level = guard.reading(|| stage.load())?;
+    claim_outputs(guard, args.reports.files().chain(args.record.as_deref()))?;
     level.warnings().iter().for_each(warn);
 
     let mut run = Run::new(&scenario, &level)?;

@@ -6,6 +6,7 @@
 pub(crate) mod check;
 pub(crate) mod document;
 pub(crate) mod frame;
+pub(crate) mod guard;
 pub(crate) mod level;
 pub(crate) mod replay;
 pub(crate) mod scenario;

@@ -40,6 +40,27 @@ fn try_replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     draft.persist(path).map(drop).map_err(|failure| failure.error)
 }
 
+/// Creates a file without replacing any: if `match.replay` is taken, `match-2.replay`, and so on.
+pub(crate) fn create_new(path: &Path) -> Result<(fs::File, PathBuf)> {
+    // A device, a pipe or an empty file has nothing to lose.
+    if path.metadata().is_ok_and(|existing| !existing.is_file() || existing.len() == 0) {
+        let file = fs::File::create(path).map_err(|cause| unwritable(path, cause))?;
+        return Ok((file, path.to_owned()));
+    }
+    let (mut candidate, mut number) = (path.to_owned(), 1u64);
+    loop {
+        match fs::File::create_new(&candidate) {
+            Ok(file) => return Ok((file, candidate)),
+            Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => number += 1,
+            Err(cause) => return Err(unwritable(&candidate, cause)),
+        }
+        let mut name = path.file_stem().unwrap_or_default().to_owned();
+        name.push(format!("-{number}"));
+        candidate =
+            path.with_file_name(name).with_added_extension(path.extension().unwrap_or_default());
+    }
+}
+
 /// The folder that holds a file.
 pub(crate) fn folder_of(file: &Path) -> &Path {
     file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))

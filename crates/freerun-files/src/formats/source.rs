@@ -9,6 +9,7 @@ use crate::{Error, Result};
 
 /// Reads a whole file of at most `limit` bytes.
 pub(crate) fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    super::guard::note_read(path);
     let unreadable = |cause| Error::new(path, format!("cannot be read: {cause}"));
     let file = File::open(path).map_err(unreadable)?;
     let size = file.metadata().map_err(unreadable)?.len();

@@ -106,15 +106,77 @@ fn a_recording_that_is_cut_off_anywhere_plays_up_to_there() {
 }
 
 #[test]
-fn a_changed_byte_never_passes_for_a_complete_recording() {
+fn a_changed_byte_is_damage_wherever_it_is() {
     let bytes = record(&Play::random(3, 130));
-    for index in (0..bytes.len()).step_by(3) {
+    for index in (0..bytes.len()).step_by(5).chain(bytes.len() - 120..bytes.len()) {
         let mut changed = bytes.clone();
         changed[index] ^= 1 << (index % 8);
         let ending =
             Replay::<Jetpack>::from_bytes("run.replay", &changed).map(|replay| replay.ending());
-        assert_ne!(ending, Ok(Ending::Complete), "byte {index}");
+        assert!(matches!(ending, Ok(Ending::Damaged) | Err(_)), "byte {index}: {ending:?}");
     }
+}
+
+#[test]
+fn zeros_that_a_crash_left_are_a_cut() {
+    let mut bytes = record(&Play::random(3, 130));
+    let length = bytes.len();
+    bytes[length - 40..].fill(0);
+    assert_eq!(open::<Jetpack>(&bytes).ending(), Ending::CutOff);
+}
+
+#[test]
+fn a_recording_ends_complete_at_its_size_limit() {
+    let (play, mut bytes) = (Play::random(4, 1200), Vec::new());
+    let recorder = Recorder::new(&mut bytes, &play.stage, play.level.hash(), &play.rules);
+    let mut recorder = recorder.unwrap().with_size_limit(5000);
+    recorder.join(7, &play.start);
+    let taken = play.steps.iter().filter(|(input, effects, state)| {
+        recorder.step(7, input, effects, state);
+        recorder.end_tick().is_ok()
+    });
+    let taken = taken.count() as u64;
+    assert!(recorder.finish().unwrap_err().cause().contains("limit of 5000 bytes"));
+    let replay = open::<Jetpack>(&bytes);
+    assert!(bytes.len() <= 5000 && (60..1000).contains(&taken), "{taken} ticks");
+    // The second that did not fit is lost.
+    assert_eq!((replay.ending(), replay.ticks()), (Ending::Complete, taken - 59));
+    assert_eq!(watch(Playback::new(&replay), &play.level, 7).1, None);
+}
+
+#[test]
+fn a_recording_goes_on_in_the_next_level() {
+    let rules: Rules = Rules::new(Tuning::default(), 60).unwrap();
+    let stages = [Stage::default(), Stage::level(Level::COURSE, LevelOptions::default())];
+    let levels = stages.each_ref().map(|stage| stage.load().unwrap());
+    let mut recorder = Recorder::new(Vec::new(), &stages[0], levels[0].hash(), &rules).unwrap();
+    for (round, level) in levels.iter().enumerate() {
+        if round > 0 {
+            recorder.change_level(&stages[round], level.hash()).unwrap();
+        }
+        let (mut state, input) = (level.spawn().state(&rules), Input::default());
+        recorder.join(round as u64, &state);
+        for _ in 0..30 {
+            step(&mut state, &input, &[], &rules, level.world(), &mut Scratch::default());
+            recorder.step(round as u64, &input, &[], &state);
+            recorder.end_tick().unwrap();
+        }
+    }
+    let bytes = recorder.finish().unwrap();
+    let first = open::<()>(&bytes);
+    let second = first.next_level().unwrap().unwrap();
+    assert!(second.next_level().unwrap().is_none());
+    for (replay, player, is_grounded) in [(&first, 0, false), (&second, 1, true)] {
+        assert_eq!((replay.players(), replay.ending()), (&[player][..], Ending::Complete));
+        let (frames, difference) =
+            watch(Playback::new(replay), &replay.load_level().unwrap(), player);
+        assert_eq!(
+            (frames.len(), frames[29].appearance.grounded, difference),
+            (30, is_grounded, None)
+        );
+    }
+    let within_second_header = open::<()>(&bytes[..bytes.len() * 6 / 10]);
+    assert_eq!((within_second_header.ticks(), within_second_header.ending()), (30, Ending::CutOff));
 }
 
 #[test]

@@ -4,7 +4,9 @@
 
 use freerun::tuning::Value;
 use freerun::{Effect, Preset, Tuning};
-use freerun_files::{Ending, JumpStyle, Playback, Replay, Scenario, TuningFile};
+use freerun_files::{
+    Ending, JumpStyle, Level, LevelOptions, Playback, Replay, Scenario, TuningFile, UpAxis,
+};
 
 use crate::own_game::Jetpack;
 use crate::scenario::states;
@@ -45,12 +47,81 @@ fn a_replay_of_version_1() {
         (200, &[0][..], Ending::Complete)
     );
     assert_eq!(replay.cannot_rerun().is_some(), freerun::SIMULATION_REVISION != 1);
-    let level = replay.stage().load().unwrap();
+    let level = replay.load_level().unwrap();
     for mut playback in [Playback::new(&replay), Playback::from_poses(&replay)] {
         while playback.step(level.world()) {}
         assert_eq!(playback.difference(), None, "other bits need a new SIMULATION_REVISION");
         let end = playback.frame(0).unwrap();
         assert!(end.tick == 210 && (end.appearance.position.x - 3.87).abs() < 0.05, "{end:?}");
+    }
+}
+
+/// A file of the folder that release 0.1.0 wrote or read. Each `sim-NAME.replay` is of `NAME.toml`,
+/// and each `serve-NAME.replay` has three bots who push each other, and a change of tuning.
+fn released(name: &str) -> String {
+    format!("{}/tests/samples/0.1.0/{name}", env!("CARGO_MANIFEST_DIR"))
+}
+
+/// Replays, best laps and servers know a level by its hash.
+#[test]
+fn levels_keep_their_hashes() {
+    let metres = LevelOptions::default();
+    for (path, options, hash) in [
+        (Level::COURSE.into(), metres, 0x5aa4_5996_cb37_afa2),
+        (released("yard.obj"), metres.with_scale(0.01).with_up(UpAxis::Z), 0x18a2_b5b1_0464_bce6),
+        (released("hall.gltf"), metres, 0x7ae2_fe88_6d54_33c1),
+    ] {
+        assert_eq!(Level::load(&path, &options).unwrap().hash(), hash, "{path}");
+    }
+}
+
+#[test]
+fn a_replay_from_sim_exports_the_scenario_that_it_was_made_from() {
+    for name in ["course", "yard", "hall", "gate"] {
+        let replay: Replay = Replay::load(released(&format!("sim-{name}.replay"))).unwrap();
+        let level = replay.load_level().unwrap();
+        assert_eq!(level.hash(), replay.level_hash());
+        let made_from: Scenario = Scenario::load(released(&format!("{name}.toml"))).unwrap();
+        let exported = replay.scenario(0).unwrap();
+        assert_eq!(exported.start(&level), made_from.start(&level), "{name}");
+        assert_eq!(exported.steps(), made_from.steps());
+        for step in 0..exported.steps() {
+            assert_eq!(exported.input(step), made_from.input(step));
+            assert_eq!(exported.effects(step), made_from.effects(step));
+            assert_eq!(exported.rules(step).tuning(), made_from.rules(step).tuning());
+        }
+    }
+}
+
+#[test]
+fn a_replay_from_serve_has_its_players_and_its_change_of_tuning() {
+    for (name, ticks) in [("course", 183), ("yard", 184), ("hall", 184)] {
+        let replay: Replay = Replay::load(released(&format!("serve-{name}.replay"))).unwrap();
+        assert_eq!((replay.ticks(), replay.ending()), (ticks, Ending::Complete));
+        let (level, mut playback) = (replay.load_level().unwrap(), Playback::new(&replay));
+        let mut most = 0;
+        while playback.step(level.world()) {
+            most = most.max(playback.frames().count());
+        }
+        assert_eq!((most, playback.difference()), (3, None), "{name}");
+        let speeds = [replay.rules(), playback.rules()].map(|rules| rules.tuning().walk.speed);
+        assert_eq!(speeds, [7.0, 5.0]);
+    }
+}
+
+#[test]
+fn a_replay_of_version_1_tells_a_changed_byte_from_a_cut() {
+    for name in ["sim-gate.replay", "serve-hall.replay"] {
+        let bytes = std::fs::read(released(name)).unwrap();
+        let ending = |bytes: &[u8]| Replay::<()>::from_bytes(name, bytes).unwrap().ending();
+        for index in bytes.len() - 60..bytes.len() {
+            assert_eq!(ending(&bytes[..index]), Ending::CutOff, "{name} cut to {index}");
+            for flip in [0x01, 0x0c, 0x80] {
+                let mut changed = bytes.clone();
+                changed[index] ^= flip;
+                assert_eq!(ending(&changed), Ending::Damaged, "{name}, byte {index} ^ {flip}");
+            }
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! `freerun serve`: a dedicated server.
 
 mod log;
+mod recording;
 mod times;
 
 use std::net::SocketAddr;
@@ -10,16 +11,18 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use freerun::World;
-use freerun_files::{Recorder, Stage, TuningWatcher};
+use freerun_files::{FileGuard, Stage, TuningWatcher};
 use freerun_net::udp::{Access, Metronome, ServerSocket};
-use freerun_net::{MAX_PLAYERS, Server, ServerEvent};
+use freerun_net::{MAX_PLAYERS, Server};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use crate::failure::{Failure, Outcome};
 use crate::level_args::LevelArgs;
 use crate::online::{self, DEFAULT_ADDRESS, RulesArgs, within};
 use crate::output::{Output, warn};
+use crate::report_args::claim_outputs;
 use log::Log;
+use recording::Recording;
 
 const INSECURE: &str =
     "anyone can join under any id, and whoever sees the traffic can read and forge it";
@@ -48,7 +51,7 @@ pub struct Args {
     /// The most players
     #[arg(long, value_name = "N", default_value_t = MAX_PLAYERS as u64, value_parser = online::player_count())]
     max_players: u64,
-    /// Record a replay of every player
+    /// Record a replay of every player. If the file exists or fills up, in FILE-2, and so on
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
     /// Log tick time, players and bytes this often
@@ -86,7 +89,7 @@ struct Host {
     server: Server,
     socket: ServerSocket,
     watcher: Option<TuningWatcher>,
-    recorder: Option<Recorder>,
+    recording: Option<Recording>,
     /// Why the recording stopped early. The game goes on without it.
     recording_error: Option<freerun_files::Error>,
     log: Log,
@@ -95,17 +98,19 @@ struct Host {
 pub fn run(args: Args, out: &mut Output) -> Outcome {
     let listen = online::resolve(&args.listen)?;
     let access = args.access(listen)?;
-    let level = args.level.load()?;
+    let mut guard = FileGuard::default();
+    args.key.iter().for_each(|key| guard.protect(key));
+    let level = guard.reading(|| args.level.load())?;
+    let rules = guard.reading(|| args.rules.rules())?;
+    claim_outputs(guard, args.record.as_deref())?;
     let watcher =
         args.rules.tuning.is_file().then(|| TuningWatcher::new(&args.rules.tuning)).transpose()?;
     let config = args.rules.config(&level).with_max_players(args.max_players as usize);
-    let server = Server::new(args.rules.rules()?, config)?;
+    let server = Server::new(rules, config)?;
     let socket = ServerSocket::bind(listen, access)?;
     let stage = Stage::level(&args.level.level, args.level.options());
-    let recorder = args
-        .record
-        .map(|path| Recorder::create(path, &stage, level.hash(), server.rules()))
-        .transpose()?;
+    let recording =
+        args.record.map(|name| Recording::start(name, stage, level.hash(), &server)).transpose()?;
     let stop = Arc::new(AtomicBool::new(false));
     for signal in [SIGINT, SIGTERM] {
         signal_hook::flag::register(signal, Arc::clone(&stop))?;
@@ -116,8 +121,11 @@ pub fn run(args: Args, out: &mut Output) -> Outcome {
         args.level.level.display(),
         socket.local_addr()
     ));
+    if let Some(recording) = &recording {
+        log.say(format_args!("recording to {}", recording.path().display()));
+    }
 
-    let mut host = Host { server, socket, watcher, recorder, recording_error: None, log };
+    let mut host = Host { server, socket, watcher, recording, recording_error: None, log };
     let mut metronome = Metronome::new(args.rules.tick_rate);
     while !stop.load(Ordering::Relaxed)
         && args.seconds.is_none_or(|seconds| host.log.seconds() < seconds)
@@ -148,12 +156,7 @@ impl Host {
     fn take_events(&mut self) {
         for event in self.server.events() {
             self.log.event(&event, &self.socket);
-            if let (ServerEvent::Joined { player, .. }, Some(recorder)) =
-                (event, &mut self.recorder)
-                && let Some(joined) = self.server.player(player)
-            {
-                recorder.join(player.0, joined.state());
-            }
+            self.recording.iter_mut().for_each(|recording| recording.event(&event, &self.server));
         }
     }
 
@@ -169,14 +172,14 @@ impl Host {
     }
 
     fn record(&mut self) {
-        let Some(recorder) = &mut self.recorder else { return };
-        recorder.retune(self.server.rules());
-        for player in self.server.players() {
-            recorder.step(player.id().0, player.input(), player.effects(), player.state());
-        }
-        if let Err(error) = recorder.end_tick() {
-            self.log.say(format_args!("the recording has stopped: {error}"));
-            (self.recorder, self.recording_error) = (None, Some(error));
+        let Some(recording) = &mut self.recording else { return };
+        match recording.tick(&self.server) {
+            Ok(false) => {}
+            Ok(true) => self.log.say(format_args!("recording to {}", recording.path().display())),
+            Err(error) => {
+                self.log.say(format_args!("the recording has stopped: {error}"));
+                (self.recording, self.recording_error) = (None, Some(error));
+            }
         }
     }
 
@@ -187,7 +190,7 @@ impl Host {
         self.socket.send(&mut self.server);
         let recording = self
             .recording_error
-            .map_or_else(|| self.recorder.map(Recorder::finish).transpose(), Err);
+            .map_or_else(|| self.recording.map(Recording::finish).transpose(), Err);
         self.log.sum_up(&self.socket, out)?;
         recording?;
         Ok(())

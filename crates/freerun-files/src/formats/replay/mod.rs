@@ -9,9 +9,12 @@ mod pose;
 mod reader;
 mod record;
 mod recorder;
+mod step;
+mod survey;
+mod version_1;
 mod wire;
+mod writer;
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -20,26 +23,12 @@ use freerun::{Game, Rules, SIMULATION_REVISION, Tuning};
 use self::header::Header;
 pub use self::playback::{Difference, Playback};
 use self::reader::Reader;
-use self::record::Record;
+use self::record::FILE_BYTES;
 pub use self::recorder::Recorder;
-use self::wire::Fault;
+pub use self::survey::Ending;
+use self::survey::Survey;
 use crate::formats::source;
 use crate::{Error, Level, Result, Stage};
-
-/// The largest replay, in bytes: a month of one player, or three hours of 256.
-const FILE_BYTES: u64 = 1 << 30;
-
-/// How a recording ends.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Ending {
-    /// Its recorder finished it.
-    Complete,
-    /// It stops short, as after a crash. All that is there can be played.
-    CutOff,
-    /// Some of its bytes have changed. It can be played up to about a second before them.
-    Damaged,
-}
 
 /// A recording that has been opened and looked through. Cloning is cheap.
 ///
@@ -77,19 +66,21 @@ pub struct Replay<G: Game = ()> {
     ticks: u64,
     players: Arc<[u64]>,
     ending: Ending,
+    /// Where the next header is.
+    next_level: Option<usize>,
 }
 
 impl<G: Game> Replay<G> {
     /// Opens a file.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        Self::open(path, source::read(path, FILE_BYTES)?)
+        Self::open(path, &Arc::new(source::read(path, FILE_BYTES)?), 0)
     }
 
     /// Opens a recording that is in memory. Its level is relative to `name`.
     pub fn from_bytes(name: impl AsRef<Path>, bytes: &[u8]) -> Result<Self> {
         source::check_size(name.as_ref(), bytes.len() as u64, FILE_BYTES)?;
-        Self::open(name.as_ref(), bytes.to_vec())
+        Self::open(name.as_ref(), &Arc::new(bytes.to_vec()), 0)
     }
 
     /// How to find its world.
@@ -146,8 +137,16 @@ impl<G: Game> Replay<G> {
         self.cannot_rerun.as_deref()
     }
 
-    fn open(path: &Path, bytes: Vec<u8>) -> Result<Self> {
-        let (header, start) = Header::read(bytes).map_err(|cause| Error::new(path, cause))?;
+    /// The recording that follows in the same file, if the level was [changed](Recorder::change_level).
+    ///
+    /// Every other method tells of one level alone.
+    pub fn next_level(&self) -> Result<Option<Self>> {
+        self.next_level.map(|offset| Self::open(&self.path, self.start.file(), offset)).transpose()
+    }
+
+    fn open(path: &Path, file: &Arc<Vec<u8>>, offset: usize) -> Result<Self> {
+        let (header, start) =
+            Header::read(file, offset).map_err(|cause| Error::new(path, cause))?;
         let own = record::rules(&header.tuning, header.tick_rate);
         let rules = own.clone().map_or_else(|| Rules::new(Tuning::default(), header.tick_rate), Ok);
         let rules =
@@ -173,51 +172,7 @@ impl<G: Game> Replay<G> {
             ticks: survey.ticks,
             players: survey.players.into_iter().collect(),
             ending: survey.ending,
+            next_level: survey.has_next_level.then_some(survey.end),
         })
-    }
-}
-
-/// What one pass over the records finds.
-struct Survey {
-    /// Where the last sound tick ends.
-    end: usize,
-    ticks: u64,
-    players: BTreeSet<u64>,
-    /// Whether it holds data that this game cannot read.
-    foreign: bool,
-    ending: Ending,
-}
-
-impl Survey {
-    fn of<G: Game>(start: Reader, tick_rate: u32) -> Self {
-        let (mut reader, mut players, mut foreign) = (start.clone(), BTreeSet::new(), false);
-        let (mut whole, mut checked) = ((reader.offset(), 0), reader.offset());
-        let fault = loop {
-            let record = match reader.next() {
-                Ok(record) => record,
-                Err(fault) => break Some(fault),
-            };
-            foreign = foreign || !record.is_readable_by::<G>(tick_rate);
-            if reader.is_between_ticks() {
-                whole = (reader.offset(), reader.ticks());
-            }
-            match record {
-                Record::Join { player, .. } => drop(players.insert(player)),
-                Record::Checksum => checked = whole.0,
-                Record::End => break None,
-                _ => {}
-            }
-        };
-        let ending = match fault {
-            None => Ending::Complete,
-            Some(Fault::CutOff) => Ending::CutOff,
-            Some(Fault::Damaged) => {
-                return Self {
-                    ending: Ending::Damaged,
-                    ..Self::of::<G>(start.until(checked), tick_rate)
-                };
-            }
-        };
-        Self { end: whole.0, ticks: whole.1, players, foreign, ending }
     }
 }

@@ -7,7 +7,8 @@ use freerun::{Appearance, Crowd, Game, Geometry, Input, Rules, Scratch, State, s
 
 use super::pose::POSE_RATE;
 use super::reader::Reader;
-use super::record::{self, Record, Step};
+use super::record::{self, Record};
+use super::step::Step;
 use super::{Replay, pose};
 use crate::Frame;
 use crate::formats::frame::Observer;

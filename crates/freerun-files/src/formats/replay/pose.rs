@@ -36,6 +36,11 @@ pub(super) struct PackedPose {
 }
 
 impl PackedPose {
+    /// Whether a reader would take what the game shows.
+    pub fn fits(&self) -> bool {
+        self.game.len() <= wire::SMALL_BLOB
+    }
+
     /// Becomes the pose of `seen`, and writes a mask of what has changed, and by how much.
     pub fn write<G: Game>(&mut self, seen: &Appearance<G>, out: &mut Vec<u8>) {
         let (mut numbers, game) = (quantise(seen), pack(&seen.game));

@@ -3,29 +3,34 @@
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use freerun::{Appearance, Effect, Game, Input, Rules, State};
 
 use super::header::Header;
 use super::pose::{POSE_RATE, PackedPose, breaks_path, discrete_part};
-use super::record::{self, Step};
+use super::record;
+use super::step::Step;
 use super::wire;
+use super::writer::{BlockWriter, block};
 use crate::formats::{sink, tuning};
 use crate::{Result, Stage};
 
 /// Seconds between whole hashes.
 const HASH_PERIOD: u64 = 5;
+const GAME_DATA_TOO_LARGE: &str = "the game's input or visible data takes more than 4 KiB";
 
 /// Records any number of players, who may come and go.
 ///
 /// On each tick, call [`step`](Self::step) for every player and then [`end_tick`](Self::end_tick).
 /// It writes once a second, so a crash loses at most that much. See [`Replay`](crate::Replay) for
 /// an example.
+///
+/// It writes nothing that a reader would refuse. At 1 GiB, the file ends as a complete recording, and
+/// every later call that can fail does.
 #[derive(Debug)]
 pub struct Recorder<W: Write = File, G: Game = ()> {
-    writer: W,
-    path: PathBuf,
+    writer: BlockWriter<W>,
     rules: Rules<G>,
     players: BTreeMap<u64, Player<G>>,
     /// Players who were stepped before they had joined, and who join where that step left them.
@@ -58,20 +63,52 @@ impl<G: Game> Recorder<File, G> {
         rules: &Rules<G>,
     ) -> Result<Self> {
         let path = path.as_ref();
+        let header = Header::bytes(stage, level_hash, rules, Some(path));
+        let header = header.map_err(|cause| sink::unwritable(path, cause))?;
         let file = File::create(path).map_err(|cause| sink::unwritable(path, cause))?;
-        Self::start(file, path, &Header::bytes(stage, level_hash, rules, Some(path)), rules)
+        Self::start(BlockWriter::new(file, Some(path.to_owned())), &header, rules)
+    }
+
+    /// As [`create`](Self::create), but it never replaces a file. If `match.replay` is taken it
+    /// starts `match-2.replay`, and so on. [`path`](Self::path) tells which.
+    pub fn create_new(
+        path: impl AsRef<Path>,
+        stage: &Stage,
+        level_hash: u64,
+        rules: &Rules<G>,
+    ) -> Result<Self> {
+        let path = path.as_ref();
+        let header = Header::bytes(stage, level_hash, rules, Some(path));
+        let header = header.map_err(|cause| sink::unwritable(path, cause))?;
+        let (file, path) = sink::create_new(path)?;
+        Self::start(BlockWriter::new(file, Some(path)), &header, rules)
     }
 }
 
 impl<W: Write, G: Game> Recorder<W, G> {
     /// Starts a recording to any writer, which need not be buffered.
     pub fn new(writer: W, stage: &Stage, level_hash: u64, rules: &Rules<G>) -> Result<Self> {
-        Self::start(
-            writer,
-            Path::new("replay"),
-            &Header::bytes(stage, level_hash, rules, None),
-            rules,
-        )
+        let header = Header::bytes(stage, level_hash, rules, None);
+        let header = header.map_err(|cause| sink::unwritable(Path::new("replay"), cause))?;
+        Self::start(BlockWriter::new(writer, None), &header, rules)
+    }
+
+    /// Lowers the size in bytes at which the recording ends.
+    #[must_use]
+    pub fn with_size_limit(mut self, bytes: u64) -> Self {
+        self.writer.limit = bytes.min(record::FILE_BYTES);
+        self
+    }
+
+    /// Whether under a sixteenth of the size limit is left. To lose no tick, finish this recording
+    /// now and start another.
+    pub fn is_nearly_full(&self) -> bool {
+        self.writer.written + self.pending.len() as u64 >= self.writer.limit / 16 * 15
+    }
+
+    /// The file that it writes, unless it was given a writer.
+    pub fn path(&self) -> Option<&Path> {
+        self.writer.path.as_deref()
     }
 
     /// Adds a player before a tick. Call it again whenever the player's state is assigned.
@@ -87,6 +124,11 @@ impl<W: Write, G: Game> Recorder<W, G> {
         );
         (player.seen, player.hash) = (state.appearance(&self.rules), state.hash());
         player.pose(id, &mut self.pending);
+        if !player.fits() {
+            self.writer.stop(GAME_DATA_TOO_LARGE);
+        } else if self.players.len() > record::PLAYERS {
+            self.writer.stop(format_args!("it has more than {} players", record::PLAYERS));
+        }
     }
 
     /// Notes the rules of the next tick, which must have the same tick rate. It writes nothing
@@ -124,60 +166,74 @@ impl<W: Write, G: Game> Recorder<W, G> {
         self.players
             .iter_mut()
             .for_each(|(&id, player)| player.after_tick(id, tick_rate / POSE_RATE, out));
+        if !self.players.values().all(Player::fits) {
+            self.writer.stop(GAME_DATA_TOO_LARGE);
+        }
         for (id, state) in std::mem::take(&mut self.late) {
             self.join(id, &state);
         }
         self.ticks += 1;
         if self.ticks.is_multiple_of(tick_rate.into()) && !self.pending.is_empty() {
-            self.seal(record::CHECKSUM)?;
+            let block = self.seal(record::CHECKSUM);
+            self.writer.write(&block)?;
         }
-        Ok(())
+        self.writer.check()
+    }
+
+    /// Goes on in another level, between two ticks. Everyone has left, and must [join](Self::join)
+    /// again. [`Replay::next_level`](crate::Replay::next_level) reads what follows.
+    pub fn change_level(&mut self, stage: &Stage, level_hash: u64) -> Result<()> {
+        let header = Header::bytes(stage, level_hash, &self.rules, self.path());
+        let header = header.map_err(|cause| self.writer.stop(cause))?;
+        let block = self.seal(record::NEXT_LEVEL);
+        self.players.clear();
+        self.writer.write(&[block, header].concat())
     }
 
     /// Marks the recording complete, and gives the writer back.
     pub fn finish(mut self) -> Result<W> {
-        self.players.iter_mut().for_each(|(&id, player)| player.flush_pose(id, &mut self.pending));
-        self.seal(record::END)?;
-        Ok(self.writer)
+        let block = self.seal(record::END);
+        self.writer.write(&block).map(|()| self.writer.out)
     }
 
-    fn start(writer: W, path: &Path, header: &[u8], rules: &Rules<G>) -> Result<Self> {
-        let (path, rules, pending) = (path.to_owned(), rules.clone(), header.to_vec());
-        let mut recorder = Self {
+    fn start(mut writer: BlockWriter<W>, header: &[u8], rules: &Rules<G>) -> Result<Self> {
+        writer.write(header)?;
+        Ok(Self {
             writer,
-            path,
-            rules,
+            rules: rules.clone(),
             players: BTreeMap::new(),
             late: Vec::new(),
-            pending,
+            pending: Vec::new(),
             ticks: 0,
-        };
-        recorder.flush()?;
-        Ok(recorder)
+        })
     }
 
-    /// Writes what is pending, with a checksum, and now and then with everyone's hash.
-    fn seal(&mut self, tag: u8) -> Result<()> {
+    /// What is pending as a block, now and then with everyone's hash.
+    fn seal(&mut self, tag: u8) -> Vec<u8> {
+        let is_last = tag != record::CHECKSUM;
+        if is_last {
+            self.players
+                .iter_mut()
+                .for_each(|(&id, player)| player.flush_pose(id, &mut self.pending));
+        }
         let period = HASH_PERIOD * u64::from(self.rules.tick_rate());
-        let is_due = tag == record::END || self.ticks.is_multiple_of(period);
+        let is_due = is_last || self.ticks.is_multiple_of(period);
         for (&id, player) in self.players.iter().filter(|_| is_due) {
             self.pending.push(record::HASH);
             wire::put_number(&mut self.pending, id);
             self.pending.extend(player.hash.to_le_bytes());
         }
-        self.pending.push(tag);
-        self.pending.extend(record::checksum(&self.pending));
-        self.flush()
-    }
-
-    fn flush(&mut self) -> Result<()> {
-        let written = self.writer.write_all(&self.pending).and_then(|()| self.writer.flush());
+        let block = block(&self.pending, tag);
         self.pending.clear();
-        written.map_err(|cause| sink::unwritable(&self.path, cause))
+        block
     }
 }
 
 impl<G: Game> Player<G> {
+    fn fits(&self) -> bool {
+        self.step.fits() && self.packed.fits()
+    }
+
     /// Writes what must precede the tick's steps. Returns whether the player stays.
     fn before_tick(&mut self, id: u64, out: &mut Vec<u8>) -> bool {
         // The track must reach the point at which it breaks off.

@@ -5,7 +5,7 @@ use miniz_oxide::deflate::compress_to_vec;
 use miniz_oxide::inflate::decompress_to_vec_with_limit;
 
 /// The most bytes in a game's own input, or in what it shows of its state.
-const SMALL_BLOB: usize = 4096;
+pub(super) const SMALL_BLOB: usize = 4096;
 
 /// Why bytes could not be read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
