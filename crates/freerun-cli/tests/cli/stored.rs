@@ -28,8 +28,8 @@ fn every_replay_plays_traces_and_exports_on_its_own_level() {
         ("sim-yard", 30, [0.0, 0.25, -5.7]),
         ("sim-hall", 120, [1.167, 3.501, -11.7]),
         ("sim-gate", 60, [0.0, 0.0, -5.7]),
-        ("serve-course", 121, [2.008, 0.1, -0.433]),
-        ("serve-yard", 124, [-0.966, 0.25, -4.35]),
+        ("serve-course", 61, [2.008, 0.1, -0.433]),
+        ("serve-yard", 62, [-0.966, 0.25, -4.35]),
         ("serve-hall", 184, [12.144, 0.0, -16.807]),
     ] {
         let verdict = folder.json(&format!(

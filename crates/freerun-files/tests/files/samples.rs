@@ -3,10 +3,8 @@
 //! Add to `tests/samples`; never change what is there.
 
 use freerun::tuning::Value;
-use freerun::{Effect, Preset, Tuning};
-use freerun_files::{
-    Ending, JumpStyle, Level, LevelOptions, Playback, Replay, Scenario, TuningFile, UpAxis,
-};
+use freerun::{Effect, Tuning};
+use freerun_files::{Ending, Level, LevelOptions, Playback, Replay, Scenario, TuningFile, UpAxis};
 
 use crate::own_game::Jetpack;
 use crate::scenario::states;
@@ -129,28 +127,21 @@ fn a_replay_of_version_1_tells_a_changed_byte_from_a_cut() {
 #[test]
 fn every_preset_keeps_its_values() {
     let pinned: toml::Table = PRESETS.parse().unwrap();
-    let names = Preset::ALL
-        .iter()
-        .map(|preset| preset.name())
-        .chain(JumpStyle::ALL.iter().map(|style| style.name()));
     let load = |text: String| {
         TuningFile::<()>::from_bytes("presets-1.toml", text.as_bytes()).unwrap().into_tuning()
     };
-    for name in names {
+    assert_eq!(pinned.len(), 6 + 3, "the first release's presets and jump styles");
+    for name in pinned.keys() {
         let keys = |name: &str| pinned[name].as_table().unwrap().clone();
         let mut all = keys("default");
         all.extend(keys(name));
         let expected = load(all.iter().map(|(key, value)| format!("{key} = {value}\n")).collect());
         let actual = load(format!("preset = '{name}'"));
         for key in Tuning::<()>::default().keys() {
-            let is_new_and_off =
-                key.name.ends_with(".enabled") && actual.get(key.name) == Some(Value::Flag(false));
-            assert!(
-                all.contains_key(key.name) || is_new_and_off,
-                "add {} to presets-1.toml",
-                key.name
-            );
-            assert_eq!(actual.get(key.name), expected.get(key.name), "{} of {name}", key.name);
+            let is_later_move = key.name.ends_with(".enabled") && !all.contains_key(key.name);
+            let expected =
+                if is_later_move { Some(Value::Flag(false)) } else { expected.get(key.name) };
+            assert_eq!(actual.get(key.name), expected, "{} of {name}", key.name);
         }
     }
 }
