@@ -13,12 +13,15 @@ use crate::output::warn;
 pub struct LevelArgs {
     /// A .glb, .gltf or .obj file, or `course` for the built-in one
     pub level: PathBuf,
-    /// Metres in one unit of the file: 0.01 for centimetres
-    #[arg(long, value_name = "N", default_value_t = 1.0, value_parser = scale, allow_negative_numbers = true)]
-    scale: f64,
-    /// The axis that points up in the file
-    #[arg(long, value_name = "y|z", default_value = "y", value_parser = up)]
-    up: UpAxis,
+    /// Metres in one unit of the file: 0.01 for centimetres [default: 1, or 1/32 for a .map]
+    #[arg(long, value_name = "N", value_parser = scale, allow_negative_numbers = true)]
+    scale: Option<f64>,
+    /// The axis that points up in the file [default: y, or z for a .map]
+    #[arg(long, value_name = "y|z", value_parser = up)]
+    up: Option<UpAxis>,
+    /// A folder that holds the level, anywhere within which a glTF's buffers may be
+    #[arg(long, value_name = "FOLDER")]
+    root: Option<PathBuf>,
     /// Where the feet start, in metres with Y up [default: the file's spawn points, or a floor]
     #[arg(long, value_name = "X,Y,Z", value_parser = position, allow_hyphen_values = true)]
     spawn: Option<DVec3>,
@@ -26,13 +29,25 @@ pub struct LevelArgs {
 
 impl LevelArgs {
     pub fn options(&self) -> LevelOptions {
-        let options = LevelOptions::default().with_scale(self.scale).with_up(self.up);
+        // A root that does not hold the level is reported by `load`.
+        self.with_root().unwrap_or_else(|_| self.without_root())
+    }
+
+    fn without_root(&self) -> LevelOptions {
+        let options = LevelOptions::default();
+        let options = self.scale.map_or(options, |scale| options.with_scale(scale));
+        let options = self.up.map_or(options, |up| options.with_up(up));
         self.spawn.map_or(options, |feet| options.with_spawn(feet))
+    }
+
+    fn with_root(&self) -> freerun_files::Result<LevelOptions> {
+        let options = self.without_root();
+        self.root.as_ref().map_or(Ok(options), |root| options.with_root(&self.level, root))
     }
 
     /// Loads the level, and prints its warnings.
     pub fn load(&self) -> Outcome<Level> {
-        let level = Level::load(&self.level, &self.options())?;
+        let level = Level::load(&self.level, &self.with_root()?)?;
         for warning in level.warnings() {
             warn(format_args!("{}: {warning}", self.level.display()));
         }

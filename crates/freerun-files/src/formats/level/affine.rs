@@ -10,6 +10,8 @@ pub(super) struct Affine {
 }
 
 impl Affine {
+    pub const IDENTITY: Self = Self { axes: [DVec3::X, DVec3::Y, DVec3::Z], origin: DVec3::ZERO };
+
     /// Scales, turns by the quaternion `[x, y, z, w]`, and then moves. The quaternion may have any
     /// length, and one of no length does not turn.
     pub fn from_parts(translation: [f64; 3], rotation: [f64; 4], scale: [f64; 3]) -> Self {
@@ -31,6 +33,12 @@ impl Affine {
     pub fn from_matrix(matrix: &[f64; 16]) -> Self {
         let column = |i: usize| DVec3::new(matrix[4 * i], matrix[4 * i + 1], matrix[4 * i + 2]);
         Self { axes: [0, 1, 2].map(column), origin: column(3) }
+    }
+
+    pub fn to_matrix(self) -> [f32; 16] {
+        let columns = [self.axes[0], self.axes[1], self.axes[2], self.origin].map(DVec3::to_array);
+        let last_row = [0.0, 0.0, 0.0, 1.0];
+        std::array::from_fn(|i| *columns[i / 4].get(i % 4).unwrap_or(&last_row[i / 4]) as f32)
     }
 
     pub fn vector(&self, v: DVec3) -> DVec3 {

@@ -24,6 +24,21 @@ impl Bounds {
         (self.min + self.max) * 0.5
     }
 
+    pub fn grown(&self, margin: f64) -> Self {
+        Self { min: self.min - DVec3::splat(margin), max: self.max + DVec3::splat(margin) }
+    }
+
+    pub fn meets_segment(&self, from: DVec3, to: DVec3) -> bool {
+        let [min, max, way] = [self.min, self.max, to].map(|point| (point - from).to_array());
+        let (mut enters, mut leaves) = (0.0, 1.0);
+        for axis in 0..3 {
+            // Where the segment is square to an axis, the infinities have the right signs.
+            let (a, b) = (min[axis] / way[axis], max[axis] / way[axis]);
+            (enters, leaves) = (a.min(b).max(enters), a.max(b).min(leaves));
+        }
+        enters <= leaves
+    }
+
     pub fn longest_side(&self) -> f64 {
         let size = self.max - self.min;
         size.x.max(size.y).max(size.z)

@@ -3,11 +3,17 @@
 //! Points are sampled evenly over the gentle slopes, and each is probed with rays for room to stand
 //! and floor to walk on. Of the roomiest, the lowest third are kept, which leaves out roofs, and of
 //! those the one nearest their middle wins.
+//!
+//! A ray into a stack of triangles tests them all, so fewer points are probed in such a level. The
+//! work is estimated and not timed, since every machine must find the same spot.
 
-use std::collections::HashMap;
+use std::cell::Cell;
+use std::collections::{BTreeMap, HashMap};
+use std::sync::OnceLock;
 
-use freerun::{BodyKey, DVec3, Moment, Ray, RayHit, Vec3};
+use freerun::{BodyKey, DVec3, Moment, Ray, RayHit, Vec3, World};
 
+use super::bounds::Bounds;
 use super::{Level, Part, Place};
 
 const MOST_SAMPLES: usize = 256;
@@ -20,6 +26,10 @@ const ELBOW_ROOM: f32 = 0.45;
 const STRIDES: [f32; 2] = [1.5, 3.0];
 /// A spot may have this many fewer open strides than the best one.
 const TOLERANCE: usize = 3;
+/// No further point is probed once the rays have tested about this many triangles.
+const MOST_WORK: usize = 1_000_000;
+/// How many triangles that is estimated from.
+const WITNESSES: usize = 64;
 
 struct Spot {
     feet: DVec3,
@@ -28,12 +38,56 @@ struct Spot {
     yaw: f32,
 }
 
-pub(super) fn find(level: &Level) -> Option<Place> {
-    let probe = Probe { level, parts: level.parts.iter().map(|part| (part.key, part)).collect() };
+/// A search that is put off until its outcome is wanted.
+#[derive(Clone, Default)]
+pub(super) struct Search {
+    /// The world and the number of parts that the file gave, once a scenario has added to them.
+    own: Option<(World, usize)>,
+    outcome: OnceLock<Outcome>,
+}
+
+#[derive(Clone)]
+pub(super) struct Outcome {
+    pub spawns: [Place; 1],
+    /// The level's, and the search's own.
+    pub warnings: Vec<String>,
+}
+
+impl Search {
+    /// Keeps it to what the level holds now.
+    pub fn confine(&mut self, world: &World, parts: usize) {
+        self.own.get_or_insert_with(|| (world.clone(), parts));
+    }
+
+    pub fn finished(&self) -> Option<&Outcome> {
+        self.outcome.get()
+    }
+
+    pub fn outcome(&self, level: &Level) -> &Outcome {
+        self.outcome.get_or_init(|| {
+            let (world, parts) = match &self.own {
+                Some((world, count)) => (world, &level.parts[..*count]),
+                None => (&level.world, &level.parts[..]),
+            };
+            let mut warnings = level.warnings.clone();
+            let place = find(world, parts).unwrap_or_else(|| {
+                let warning = "it has no spawn point and no floor with room to stand, so \
+                               characters start above it; check its scale and its up axis";
+                warnings.push(warning.into());
+                let bounds = Bounds::of(parts.iter().flat_map(Part::points));
+                let centre = bounds.centre();
+                Place::new("above", DVec3::new(centre.x, bounds.max.y, centre.z), 0.0)
+            });
+            Outcome { spawns: [place], warnings }
+        })
+    }
+}
+
+fn find(world: &World, parts: &[Part]) -> Option<Place> {
+    let probe = Probe::new(world, parts);
     // Winding tells a floor from an underside, but some files have it backward.
     let mut spots = [1.0, -1.0].into_iter().find_map(|winding| {
-        let samples = samples(level, winding).into_iter();
-        let spots: Vec<_> = samples.filter_map(|feet| probe.spot(feet, winding)).collect();
+        let spots = probe.spots(&samples(parts, winding), winding);
         (!spots.is_empty()).then_some(spots)
     })?;
 
@@ -49,9 +103,9 @@ pub(super) fn find(level: &Level) -> Option<Place> {
 }
 
 /// Points spread by area over the gentle slopes, each high enough for a capsule to rest there.
-fn samples(level: &Level, winding: f64) -> Vec<DVec3> {
+fn samples(parts: &[Part], winding: f64) -> Vec<DVec3> {
     let floors = || {
-        let triangles = level.parts.iter().filter(|p| p.solid).flat_map(Part::corners);
+        let triangles = parts.iter().filter(|p| p.solid).flat_map(Part::corners);
         triangles.filter_map(|[a, b, c]| {
             let normal = (b - a).cross(c - a) * winding;
             let size = normal.length();
@@ -76,13 +130,49 @@ fn samples(level: &Level, winding: f64) -> Vec<DVec3> {
 }
 
 struct Probe<'a> {
-    level: &'a Level,
+    world: &'a World,
     parts: HashMap<BodyKey, &'a Part>,
+    /// The boxes of a few triangles, each of which stands for `stride` of them.
+    witnesses: Vec<Bounds>,
+    stride: usize,
+    /// About how many triangles the rays have had to test.
+    work: Cell<usize>,
 }
 
-impl Probe<'_> {
+impl<'a> Probe<'a> {
+    fn new(world: &'a World, parts: &'a [Part]) -> Self {
+        let solid = || parts.iter().filter(|part| part.solid);
+        let stride = solid().map(|part| part.triangles.len()).sum::<usize>() / WITNESSES + 1;
+        let triangles = solid().flat_map(|part| (0..part.triangles.len()).map(move |i| (part, i)));
+        let witnesses = triangles.step_by(stride).map(|(part, i)| Bounds::of(part.corners_of(i)));
+        Self {
+            world,
+            parts: parts.iter().map(|part| (part.key, part)).collect(),
+            witnesses: witnesses.map(|bounds| bounds.grown(0.02)).collect(),
+            stride,
+            work: Cell::new(0),
+        }
+    }
+
+    /// The samples with room to stand, of as many as can be afforded.
+    fn spots(&self, samples: &[DVec3], winding: f64) -> Vec<Spot> {
+        self.work.set(0);
+        // In this order, the first few are spread over the whole level.
+        let mut order: Vec<usize> = (0..samples.len()).collect();
+        order.sort_by_key(|index| index.reverse_bits());
+        let affordable = order.into_iter().take_while(|_| self.work.get() < MOST_WORK);
+        let spots = affordable.filter_map(|i| Some((i, self.spot(samples[i], winding)?)));
+        spots.collect::<BTreeMap<_, _>>().into_values().collect()
+    }
+
     fn cast(&self, from: DVec3, direction: Vec3, length: f32) -> Option<RayHit> {
-        Ray::new(from, direction, length, Moment::new(0, 60)).cast(&self.level.world)
+        let ray = Ray::new(from, direction, length, Moment::new(0, 60));
+        let hit = ray.cast(self.world);
+        let to = ray.at(hit.map_or(length, |hit| hit.distance));
+        let met = self.witnesses.iter().filter(|bounds| bounds.meets_segment(from, to)).count();
+        // One witness may be one large floor. Several are a stack.
+        self.work.set(self.work.get() + met.saturating_sub(1) * self.stride);
+        hit
     }
 
     fn is_back_face(&self, hit: &RayHit, winding: f64) -> bool {

@@ -1,19 +1,37 @@
-//! What a designer says about a node, in its name or in its glTF extras.
+//! What a designer says about a node, and how a name says it.
 //!
 //! A name is cut into words at punctuation, digits and capitals, and a keyword matches any run of
 //! whole words. So `Wall-nograpple.001`, `wall_no_grapple` and `WallNoGrapple` say the same, and
 //! `piano_grapple` says nothing.
 
-use freerun::limits::MAX_SPEED;
-use freerun::{Surface, Vec3};
+use freerun::Surface;
 use serde_json::Value;
 
+use super::extras::flag;
+use super::hulls;
+use super::scene::Edition;
+
 /// The properties of a mesh, which a node hands down to its children.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Labels {
-    pub collision_only: bool,
-    pub visual_only: bool,
+    collision_only: bool,
+    visual_only: bool,
+    /// Godot's `-noimp`.
+    removed: bool,
+    /// Overrides the two above, and is not handed down.
+    suffix: Option<Suffix>,
+    /// An extra says whether it is solid, so a hull of the same name does not.
+    pub is_declared: bool,
     pub surface: Surface,
+}
+
+/// What Godot does with one node's mesh, leaving its children as they are.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Suffix {
+    /// `-colonly` and `-convcolonly`.
+    Collider,
+    /// `-navmesh` and `-occonly`, which are neither drawn nor solid.
+    Helper,
 }
 
 /// How surely a node is a spawn point.
@@ -36,21 +54,34 @@ const SPAWN_NAMES: [&str; 6] = [
     "infoplayerstart",
     "infoplayerdeathmatch",
 ];
-/// Ours, then Godot's.
-const COLLISION_ONLY: [&str; 3] = ["collisiononly", "colonly", "convcolonly"];
 const VISUAL_ONLY: [&str; 4] = ["visualonly", "nocollision", "nocollide", "nocol"];
-/// Unreal's names for collision hulls, boxes, capsules and spheres.
-const COLLISION_PREFIXES: [&str; 4] = ["UCX_", "UBX_", "UCP_", "USP_"];
 
 impl Labels {
+    pub fn is_solid(&self) -> bool {
+        !self.removed && self.suffix.map_or(!self.visual_only, |suffix| suffix == Suffix::Collider)
+    }
+
+    pub fn is_visible(&self) -> bool {
+        !self.removed && self.suffix.is_none() && !self.collision_only
+    }
+
+    /// What a child starts from.
+    pub fn handed_down(self) -> Self {
+        Self { suffix: None, is_declared: false, ..self }
+    }
+
     /// Adds what a name says.
-    pub fn read_name(&mut self, name: &str) {
+    pub fn read_name(&mut self, name: &str, edition: Edition) {
         let words = words(name);
         let says = |keyword: &str| (0..words.len()).any(|i| spell(&words[i..], keyword).is_some());
-        if COLLISION_ONLY.into_iter().any(says)
-            || COLLISION_PREFIXES.iter().any(|p| name.starts_with(p))
-        {
+        if says("collisiononly") || hulls::is_hull(name) {
             self.set_collision_only(true);
+        }
+        if says("colonly") || says("convcolonly") {
+            match edition {
+                Edition::First => self.set_collision_only(true),
+                Edition::Current => self.suffix = Some(Suffix::Collider),
+            }
         }
         if VISUAL_ONLY.into_iter().any(says) {
             self.set_visual_only(true);
@@ -58,42 +89,34 @@ impl Labels {
         self.surface.no_wall_run |= says("nowallrun");
         self.surface.no_grapple |= says("nograpple");
         self.surface.no_mantle |= says("nomantle");
-    }
-
-    /// Applies what extras say. Other programs keep their own data there, under any key, so a value
-    /// that does not fit is only reported to `misfit`, with what was expected.
-    pub fn read_extras(&mut self, extras: &Value, mut misfit: impl FnMut(&str, &str)) {
-        const FLAG: &str = "true or false";
-        const VELOCITY: &str = "three numbers that make at most 1000 m/s";
-        for (key, value) in extras.as_object().into_iter().flatten() {
-            let (applied, expected) = match words(key).concat().as_str() {
-                "collisiononly" => (flag(value).map(|on| self.set_collision_only(on)), FLAG),
-                "visualonly" => (flag(value).map(|on| self.set_visual_only(on)), FLAG),
-                "nowallrun" => (flag(value).map(|on| self.surface.no_wall_run = on), FLAG),
-                "nograpple" => (flag(value).map(|on| self.surface.no_grapple = on), FLAG),
-                "nomantle" => (flag(value).map(|on| self.surface.no_mantle = on), FLAG),
-                "spawn" => (flag(value).map(drop), FLAG),
-                "surfacetag" => (tag(value).map(|tag| self.surface.tag = tag), "a whole number"),
-                "conveyor" => (velocity(value).map(|v| self.surface.conveyor = v), VELOCITY),
-                "launch" => (velocity(value).map(|v| self.surface.launch = v), VELOCITY),
-                _ => continue,
-            };
-            if applied.is_none() {
-                misfit(key, expected);
+        if edition == Edition::Current {
+            self.removed |= has_suffix(name, "noimp");
+            if has_suffix(name, "navmesh") || has_suffix(name, "occonly") {
+                self.suffix = Some(Suffix::Helper);
             }
         }
     }
 
     // Each of these two overrides the other, so that a prop can be visual-only and hold its own hull.
-    fn set_collision_only(&mut self, on: bool) {
+    pub fn set_collision_only(&mut self, on: bool) {
         self.collision_only = on;
         self.visual_only &= !on;
+        self.suffix = None;
     }
 
-    fn set_visual_only(&mut self, on: bool) {
+    pub fn set_visual_only(&mut self, on: bool) {
         self.visual_only = on;
         self.collision_only &= !on;
+        self.suffix = self.suffix.filter(|&suffix| !on && suffix == Suffix::Collider);
     }
+}
+
+/// Godot's test, which is stricter than a keyword's: `navmesh_test_floor` is an ordinary floor.
+fn has_suffix(name: &str, suffix: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    let stem = name.trim_end_matches(|c: char| c.is_ascii_digit() || " _.".contains(c));
+    stem.strip_suffix(suffix).is_some_and(|rest| rest.ends_with(['-', '_']))
+        || name.contains(&format!("${suffix}"))
 }
 
 impl SpawnHint {
@@ -114,7 +137,7 @@ impl SpawnHint {
     }
 }
 
-fn words(name: &str) -> Vec<String> {
+pub(super) fn words(name: &str) -> Vec<String> {
     let mut words: Vec<String> = Vec::new();
     let mut previous = ' ';
     for c in name.chars() {
@@ -140,31 +163,4 @@ fn spell(words: &[String], mut keyword: &str) -> Option<usize> {
         }
     }
     None
-}
-
-/// Editors store a tick box as a boolean, a number or a word.
-fn flag(value: &Value) -> Option<bool> {
-    match value {
-        Value::Bool(on) => Some(*on),
-        Value::Number(number) => number.as_f64().map(|n| n != 0.0),
-        Value::String(word) => match word.to_ascii_lowercase().as_str() {
-            "true" | "yes" | "1" => Some(true),
-            "false" | "no" | "0" => Some(false),
-            _ => None,
-        },
-        _ => None,
-    }
-}
-
-fn tag(value: &Value) -> Option<u32> {
-    let number = value.as_f64().or_else(|| value.as_str()?.parse().ok())?;
-    (f64::from(number as u32) == number).then_some(number as u32)
-}
-
-fn velocity(value: &Value) -> Option<Vec3> {
-    let [x, y, z] = value.as_array()?.as_slice() else {
-        return None;
-    };
-    let velocity = Vec3::from([x.as_f64()?, y.as_f64()?, z.as_f64()?].map(|s| s as f32));
-    (velocity.length() <= MAX_SPEED).then_some(velocity)
 }

@@ -15,6 +15,10 @@ pub(super) const NODE_DEPTH: usize = 256;
 pub(super) const FACE_CORNERS: usize = 10_000;
 /// Metres from the origin along any axis, after scaling.
 pub(super) const COORDINATE: f64 = freerun::limits::MAX_COORDINATE;
+/// Metres across one triangle: what a shape can hold, less the cell that its middle may be anywhere in.
+pub(super) const TRIANGLE_EXTENT: f64 = 2.0 * freerun::limits::MAX_SHAPE_SIZE as f64 - 2000.0;
+/// Morph targets in use, times the triangles that they move.
+pub(super) const MORPHED_TRIANGLES: usize = 5 * TRIANGLES;
 
 /// Refuses a `count` of `what` that is over its `limit`.
 pub(super) fn check(count: usize, limit: usize, what: &str) -> Result<(), String> {

@@ -6,10 +6,15 @@
 mod affine;
 mod bounds;
 mod disk;
+mod extras;
 mod floor;
 mod gltf;
+mod hulls;
 mod labels;
 mod limits;
+mod load;
+mod mesh;
+mod node;
 mod obj;
 mod options;
 mod part;
@@ -17,20 +22,18 @@ mod place;
 mod polygon;
 mod scene;
 
-use std::path::Path;
-use std::{fmt, io};
+use std::fmt;
+use std::path::PathBuf;
 
 use freerun::{DVec3, World};
 
 use self::bounds::Bounds;
+use self::floor::Search;
+pub(crate) use self::mesh::Mesh;
 pub use self::options::{LevelOptions, UpAxis};
 pub use self::part::{Part, Purpose};
 pub use self::place::{Checkpoint, Place};
 pub(crate) use self::polygon::Triangulator;
-pub(crate) use self::scene::Mesh;
-use self::scene::Scene;
-use crate::formats::source;
-use crate::{Error, Result};
 
 /// A place to move in: its collision world, the meshes that it was made of, and where to start.
 ///
@@ -52,67 +55,19 @@ pub struct Level {
     bounds: Bounds,
     hash: u64,
     spawns: Vec<Place>,
+    /// Stands in for `spawns` if the file has none.
+    search: Option<Search>,
     pub(crate) stations: Vec<Place>,
     pub(crate) checkpoints: Vec<Checkpoint>,
     warnings: Vec<String>,
+    files: Vec<PathBuf>,
 }
 
 impl Level {
     /// The name that [`Level::load`] takes for the built-in [course](Self::course).
     pub const COURSE: &str = "course";
 
-    /// Loads a `.glb`, `.gltf` or `.obj` file, or the built-in course if `path` is `course`.
-    pub fn load(path: impl AsRef<Path>, options: &LevelOptions) -> Result<Self> {
-        let path = path.as_ref();
-        options.check().map_err(|cause| Error::new(path, cause))?;
-        if let Some(make) = crate::built_in::named(path) {
-            if options.scale() != 1.0 || options.up() != UpAxis::Y {
-                return Err(Error::new(path, "a built-in level cannot be scaled or turned"));
-            }
-            return Ok(make().with_spawn(options.spawn()));
-        }
-        let format = Format::of(path)?;
-        // The file's bytes are freed before the world is built, which lowers the peak of memory.
-        let scene =
-            format.read(path, &source::read(path, limits::FILE_BYTES)?, options, |buffer| {
-                disk::read_beside(path, buffer)
-            })?;
-        Self::from_scene(path, scene)
-    }
-
-    /// Reads a file that is in memory and needs no other. `name` gives the format, by its extension.
-    pub fn from_bytes(
-        name: impl AsRef<Path>,
-        bytes: &[u8],
-        options: &LevelOptions,
-    ) -> Result<Self> {
-        let alone = |_: &str| Err(io::Error::other("the level was given without its folder"));
-        Self::from_bytes_with(name, bytes, options, alone)
-    }
-
-    /// As [`Level::from_bytes`], with `fetch` to give the files that [`Level::buffer_paths`] lists.
-    pub fn from_bytes_with(
-        name: impl AsRef<Path>,
-        bytes: &[u8],
-        options: &LevelOptions,
-        fetch: impl FnMut(&str) -> io::Result<Vec<u8>>,
-    ) -> Result<Self> {
-        let name = name.as_ref();
-        options.check().map_err(|cause| Error::new(name, cause))?;
-        Self::from_scene(name, Format::of(name)?.read(name, bytes, options, fetch)?)
-    }
-
-    /// The other files that a level file refers to for its geometry, for an engine to fetch ahead.
-    ///
-    /// Each is relative to the level's folder and within it, with `/` between its parts.
-    pub fn buffer_paths(name: impl AsRef<Path>, bytes: &[u8]) -> Result<Vec<String>> {
-        match Format::of(name.as_ref())? {
-            Format::Gltf => gltf::buffer_paths(name.as_ref(), bytes),
-            Format::Obj => Ok(Vec::new()),
-        }
-    }
-
-    /// What characters collide with: one body for each solid part.
+    /// What characters collide with: one body for each solid part, and its volumes.
     pub fn world(&self) -> &World {
         &self.world
     }
@@ -129,12 +84,13 @@ impl Level {
 
     /// The first spawn point.
     pub fn spawn(&self) -> &Place {
-        &self.spawns[0]
+        &self.spawns()[0]
     }
 
-    /// The spawn points. There is at least one: a level without any gets one on its floor.
+    /// The spawn points. There is at least one: a level without any gets one on its floor, which
+    /// is searched for when it is first asked for.
     pub fn spawns(&self) -> &[Place] {
-        &self.spawns
+        self.search.as_ref().map_or(&self.spawns, |search| &search.outcome(self).spawns)
     }
 
     /// Places to try one move at, each with a hint. Only the course has any.
@@ -167,15 +123,26 @@ impl Level {
     /// What was odd about the file but did not stop it from loading. Print each with
     /// [`plain`](crate::plain), since it may quote the file.
     pub fn warnings(&self) -> &[String] {
-        &self.warnings
+        self.search.as_ref().map_or(&self.warnings, |search| &search.outcome(self).warnings)
+    }
+
+    /// As [`Level::warnings`], without starting the search for a floor to learn whether it fails.
+    pub fn warnings_so_far(&self) -> &[String] {
+        let outcome = self.search.as_ref().and_then(Search::finished);
+        outcome.map_or(&self.warnings, |outcome| &outcome.warnings)
+    }
+
+    /// The files that [`Level::load`] read it from: the level's own, and then its buffers.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.files
     }
 
     /// With no `spawns`, the caller must add one.
     pub(crate) fn from_parts(parts: Vec<Part>, spawns: Vec<Place>) -> Result<Self, String> {
         let mut world = World::new();
-        for part in parts.iter().filter(|part| part.is_solid()) {
+        for part in parts.iter().filter(|part| part.has_body()) {
             let inserted = part.body().and_then(|body| world.insert(part.key(), body));
-            inserted.map_err(|cause| format!("{cause} (in `{}`)", part.name()))?;
+            inserted.map_err(|cause| format!("{cause} (in {})", node::describe(part.name())))?;
         }
         Ok(Self {
             hash: world.fingerprint(),
@@ -183,9 +150,11 @@ impl Level {
             bounds: Bounds::of(parts.iter().flat_map(Part::points)),
             parts,
             spawns,
+            search: None,
             stations: Vec::new(),
             checkpoints: Vec::new(),
             warnings: Vec::new(),
+            files: Vec::new(),
         })
     }
 
@@ -196,10 +165,13 @@ impl Level {
         Self { bounds: Bounds::of([DVec3::ZERO]), ..level }
     }
 
-    /// The level with more solid parts.
+    /// The level with more solid parts or volumes.
     pub(crate) fn with_parts(mut self, parts: &[Part]) -> Result<Self, freerun::Error> {
         if parts.is_empty() {
             return Ok(self);
+        }
+        if let Some(search) = &mut self.search {
+            search.confine(&self.world, self.parts.len());
         }
         for part in parts {
             self.world.insert(part.key(), part.body()?)?;
@@ -210,37 +182,11 @@ impl Level {
         Ok(self)
     }
 
-    fn from_scene(path: &Path, mut scene: Scene) -> Result<Self> {
-        if scene.parts.is_empty() {
-            return Err(Error::new(path, "has no triangles"));
-        }
-        scene.settle();
-        let spawn = scene.options().spawn();
-        let level = Self::from_parts(scene.parts, scene.spawns);
-        let mut level = level.map_err(|cause| Error::new(path, cause))?.with_spawn(spawn);
-        level.warnings = scene.warnings;
-        if level.spawns.is_empty() {
-            level.spawn_on_floor();
-        }
-        Ok(level)
-    }
-
     fn with_spawn(mut self, feet: Option<DVec3>) -> Self {
         if let Some(feet) = feet {
-            self.spawns = vec![Place::new("given", feet, 0.0)];
+            (self.spawns, self.search) = (vec![Place::new("given", feet, 0.0)], None);
         }
         self
-    }
-
-    fn spawn_on_floor(&mut self) {
-        let place = floor::find(self).unwrap_or_else(|| {
-            let warning = "it has no spawn point and no floor with room to stand, so characters \
-                           start above it; check its scale and its up axis";
-            self.warnings.push(warning.into());
-            let centre = self.bounds.centre();
-            Place::new("above", DVec3::new(centre.x, self.bounds.max.y, centre.z), 0.0)
-        });
-        self.spawns.push(place);
     }
 }
 
@@ -251,44 +197,5 @@ impl fmt::Debug for Level {
             .field("parts", &self.parts.len())
             .field("triangles", &self.triangle_count())
             .finish_non_exhaustive()
-    }
-}
-
-#[derive(Clone, Copy)]
-enum Format {
-    Gltf,
-    Obj,
-}
-
-impl Format {
-    fn of(path: &Path) -> Result<Self> {
-        match source::extension(path).as_str() {
-            "glb" | "gltf" => Ok(Self::Gltf),
-            "obj" => Ok(Self::Obj),
-            _ => Err(Error::new(
-                path,
-                "is not a level: expected a .glb, .gltf or .obj file, or `course`",
-            )),
-        }
-    }
-
-    fn read(
-        self,
-        path: &Path,
-        bytes: &[u8],
-        options: &LevelOptions,
-        mut fetch: impl FnMut(&str) -> io::Result<Vec<u8>>,
-    ) -> Result<Scene> {
-        source::check_size(path, bytes.len() as u64, limits::FILE_BYTES)?;
-        if bytes.starts_with(b"version https://git-lfs") {
-            let cause = "is a Git LFS pointer, not the level itself; run `git lfs pull`";
-            return Err(Error::new(path, cause));
-        }
-        let mut scene = Scene::new(*options);
-        match self {
-            Self::Gltf => gltf::read(path, bytes, &mut fetch, &mut scene)?,
-            Self::Obj => obj::read(path, &source::text(bytes), &mut scene)?,
-        }
-        Ok(scene)
     }
 }

@@ -13,9 +13,11 @@ use serde_json::Value;
 use super::affine::Affine;
 use super::labels::SpawnHint;
 use super::limits;
+use super::mesh::{Mesh, Renumbering};
+use super::node::Node;
 use super::options::check_position;
 use super::polygon::Triangulator;
-use super::scene::{Mesh, Node, Renumbering, Scene};
+use super::scene::Scene;
 use crate::{Error, Result};
 
 /// Adds the file's meshes and spawn points to `scene`.
@@ -184,11 +186,11 @@ impl Reader {
             let mut mesh = Mesh::default();
             renumbering.append(&mut mesh, triangles, |i| self.vertices[i]);
 
-            let mut node = Node::root(scene.options());
+            let mut node = scene.root();
             for name in [&group.object, &group.name] {
                 if !name.is_empty() {
                     let inherited = node.spawn;
-                    node = node.child(name);
+                    node = node.member(name);
                     node.spawn = match SpawnHint::of(name, &Value::Null) {
                         SpawnHint::None => inherited,
                         hint => hint,

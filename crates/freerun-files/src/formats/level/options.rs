@@ -1,9 +1,12 @@
 //! What a level file cannot say for itself.
 
+use std::path::{Path, PathBuf};
+
 use freerun::DVec3;
 
 use super::affine::Affine;
-use super::limits;
+use super::{disk, limits};
+use crate::{Error, Result};
 
 /// The axis that points up in a file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -17,31 +20,29 @@ pub enum UpAxis {
     Z,
 }
 
-/// How to read a level file. The default is metres, Y up, and the file's own spawn points.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// How to read a level file.
+///
+/// The default is the format's own units and axes, and the file's own spawn points: metres with Y
+/// up, or for a `.map` 32 units to the metre with Z up.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct LevelOptions {
-    scale: f64,
-    up: UpAxis,
+    scale: Option<f64>,
+    up: Option<UpAxis>,
     spawn: Option<DVec3>,
-}
-
-impl Default for LevelOptions {
-    fn default() -> Self {
-        Self { scale: 1.0, up: UpAxis::Y, spawn: None }
-    }
+    parent_folders: u8,
 }
 
 impl LevelOptions {
     /// Sets the metres in one unit of the file: 0.01 for centimetres.
     #[must_use]
     pub fn with_scale(self, scale: f64) -> Self {
-        Self { scale, ..self }
+        Self { scale: Some(scale), ..self }
     }
 
     /// Sets the axis that points up in the file.
     #[must_use]
     pub fn with_up(self, up: UpAxis) -> Self {
-        Self { up, ..self }
+        Self { up: Some(up), ..self }
     }
 
     /// Replaces the level's spawn points with this one, in the loaded level's metres with Y up.
@@ -50,13 +51,44 @@ impl LevelOptions {
         Self { spawn: Some(feet), ..self }
     }
 
-    /// The metres in one unit of the file.
+    /// Lets a glTF's buffers be anywhere within the folder that is `count` above the level's own.
+    #[must_use]
+    pub fn with_parent_folders(self, count: u8) -> Self {
+        Self { parent_folders: count, ..self }
+    }
+
+    /// Lets the buffers of the file `level` be anywhere within `root`, a folder that holds it.
+    pub fn with_root(self, level: impl AsRef<Path>, root: impl AsRef<Path>) -> Result<Self> {
+        let (level, root) = (level.as_ref(), root.as_ref());
+        let count = disk::depth_within(level, root).map_err(|cause| {
+            Error::new(level, format!("cannot have the root folder `{}`: {cause}", root.display()))
+        })?;
+        Ok(self.with_parent_folders(count))
+    }
+
+    /// The root folder of the file `level`, if it is not that file's own folder.
+    pub fn root(&self, level: impl AsRef<Path>) -> Option<PathBuf> {
+        let is_above = self.parent_folders > 0;
+        is_above.then(|| disk::root(level.as_ref(), self.parent_folders).ok()).flatten()
+    }
+
+    /// The metres in one unit of the file, or 1 if that was not given.
     pub fn scale(&self) -> f64 {
+        self.scale.unwrap_or(1.0)
+    }
+
+    /// The axis that points up in the file, or Y if that was not given.
+    pub fn up(&self) -> UpAxis {
+        self.up.unwrap_or_default()
+    }
+
+    /// The scale, unless it is left to the format.
+    pub fn given_scale(&self) -> Option<f64> {
         self.scale
     }
 
-    /// The axis that points up in the file.
-    pub fn up(&self) -> UpAxis {
+    /// The up axis, unless it is left to the format.
+    pub fn given_up(&self) -> Option<UpAxis> {
         self.up
     }
 
@@ -65,25 +97,29 @@ impl LevelOptions {
         self.spawn
     }
 
+    pub(super) fn parent_folders(&self) -> u8 {
+        self.parent_folders
+    }
+
     pub(super) fn check(&self) -> Result<(), String> {
-        if !(self.scale > 0.0 && self.scale.is_finite()) {
-            return Err(format!("the scale must be a number above 0, not {}", self.scale));
+        if !(self.scale() > 0.0 && self.scale().is_finite()) {
+            return Err(format!("the scale must be a number above 0, not {}", self.scale()));
         }
         self.spawn.map_or(Ok(()), |feet| check_position(feet, "the spawn point"))
     }
 
     /// From the file's coordinates to the level's.
     pub(super) fn transform(&self) -> Affine {
-        let axes = match self.up {
+        let axes = match self.up() {
             UpAxis::Y => [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]],
             UpAxis::Z => [[1.0, 0.0, 0.0], [0.0, 0.0, -1.0], [0.0, 1.0, 0.0]],
         };
-        Affine { axes: axes.map(|axis| DVec3::from(axis) * self.scale), origin: DVec3::ZERO }
+        Affine { axes: axes.map(|axis| DVec3::from(axis) * self.scale()), origin: DVec3::ZERO }
     }
 
     /// The way that an unturned node faces, in the file's coordinates.
     pub(super) fn forward(&self) -> DVec3 {
-        match self.up {
+        match self.up() {
             UpAxis::Y => DVec3::new(0.0, 0.0, -1.0),
             UpAxis::Z => DVec3::new(0.0, 1.0, 0.0),
         }

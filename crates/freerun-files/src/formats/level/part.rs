@@ -1,14 +1,14 @@
 //! One mesh of a level, with what it is for.
 
-use freerun::{Body, BodyKey, DVec3, Motion, Pose, Shape, Surface};
+use freerun::{Body, BodyKey, DVec3, Motion, Pose, Shape, Surface, Volume};
 
-use super::scene::Mesh;
+use super::Mesh;
 
 /// What a part of the course is for, so that a game can give each use a look.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Purpose {
-    /// Nothing is known, as for every part read from a file.
+    /// Nothing is known, as for most parts read from a file.
     #[default]
     Plain,
     /// The ground under everything.
@@ -37,9 +37,11 @@ pub enum Purpose {
     Conveyor,
     /// A pad that throws whoever stands on it.
     LaunchPad,
+    /// Water or another liquid, to be drawn see-through.
+    Water,
 }
 
-/// A mesh of a [`Level`](crate::Level). A solid one is also a body of its world.
+/// A mesh of a [`Level`](crate::Level). One that is solid, or a volume, is also a body of its world.
 #[derive(Clone, Debug)]
 pub struct Part {
     pub(crate) name: String,
@@ -49,9 +51,14 @@ pub struct Part {
     pub(crate) triangles: Vec<[u32; 3]>,
     pub(crate) surface: Surface,
     pub(crate) motion: Option<Motion>,
+    /// A volume is not `solid`.
+    pub(crate) volume: Option<Volume>,
     pub(crate) solid: bool,
     pub(crate) visible: bool,
     pub(crate) purpose: Purpose,
+    pub(super) node: Option<usize>,
+    pub(super) colour: Option<[f32; 4]>,
+    pub(super) instances: Vec<[f32; 16]>,
 }
 
 impl Part {
@@ -67,9 +74,13 @@ impl Part {
             triangles: mesh.triangles,
             surface: Surface::default(),
             motion: None,
+            volume: None,
             solid: true,
             visible: true,
             purpose: Purpose::Plain,
+            node: None,
+            colour: None,
+            instances: Vec::new(),
         }
     }
 
@@ -108,6 +119,13 @@ impl Part {
         self.surface
     }
 
+    /// What it does to the characters in it, if it is felt and not collided with.
+    ///
+    /// A zipline or a rail has no triangles, and its vertices are the points of its path.
+    pub fn volume(&self) -> Option<&Volume> {
+        self.volume.as_ref()
+    }
+
     /// Whether its pose depends on the tick.
     pub fn moves(&self) -> bool {
         self.motion.is_some()
@@ -128,6 +146,22 @@ impl Part {
         self.purpose
     }
 
+    /// The index of the glTF node whose mesh it is.
+    pub fn node(&self) -> Option<usize> {
+        self.node
+    }
+
+    /// The base colour of its first glTF material that gives one, as linear RGBA.
+    pub fn colour(&self) -> Option<[f32; 4]> {
+        self.colour
+    }
+
+    /// If its glTF node has `EXT_mesh_gpu_instancing`, each copy's matrix within that node, column
+    /// after column. The part's triangles already hold every copy.
+    pub fn instances(&self) -> &[[f32; 16]] {
+        &self.instances
+    }
+
     pub(super) fn corners_of(&self, triangle: usize) -> [DVec3; 3] {
         self.triangles[triangle].map(|i| self.origin.offset(self.vertices[i as usize].into()))
     }
@@ -136,9 +170,17 @@ impl Part {
         self.vertices.iter().map(|&v| self.origin.offset(v.into()))
     }
 
+    pub(super) fn has_body(&self) -> bool {
+        self.solid || self.volume.is_some()
+    }
+
     pub(crate) fn body(&self) -> Result<Body, freerun::Error> {
-        let shape = Shape::mesh(self.vertices.clone(), self.triangles.clone())?;
+        let shape = match self.volume.and_then(|volume| volume.line) {
+            Some(_) => Shape::path(self.vertices.clone())?,
+            None => Shape::mesh(self.vertices.clone(), self.triangles.clone())?,
+        };
         let body = Body::new(shape).at(self.origin).with_surface(self.surface);
+        let body = self.volume.into_iter().fold(body, Body::into_volume);
         Ok(match self.motion.clone() {
             Some(motion) => body.with_motion(motion),
             None => body,

@@ -8,11 +8,13 @@ use std::collections::{BTreeMap, HashMap};
 use freerun::{BodyKey, DVec3};
 use xxhash_rust::xxh64::Xxh64;
 
-use super::affine::Affine;
 use super::bounds::Bounds;
-use super::labels::{Labels, SpawnHint};
+use super::hulls::Hulls;
+use super::labels::SpawnHint;
+use super::mesh::{Mesh, Renumbering};
+use super::node::Node;
 use super::options::check_position;
-use super::{LevelOptions, Part, Place};
+use super::{LevelOptions, Part, Place, limits};
 
 /// Origins lie on a grid of this many metres, so that neighbouring parts round their common
 /// vertices alike, and a level around the origin keeps the very numbers of its file.
@@ -21,112 +23,43 @@ const ORIGIN_GRID: f64 = 64.0;
 const CELL: f64 = 1024.0;
 /// A mesh named as a spawn point stands for one up to this size in metres. Above it, it is a place.
 const MARKER_SIZE: f64 = 3.0;
-/// The bytes of a name, and of a path, that are kept.
-const NAME_BYTES: usize = 512;
 const MOST_WARNINGS: usize = 20;
 
-/// Triangles in the level's coordinates.
-#[derive(Default)]
-pub(crate) struct Mesh {
-    pub vertices: Vec<DVec3>,
-    pub triangles: Vec<[u32; 3]>,
-}
-
-/// Copies triangles into a mesh along with only the vertices that they use.
-#[derive(Default)]
-pub(super) struct Renumbering {
-    /// For each source vertex, one more than its index in the mesh; 0 between calls.
-    slots: Vec<u32>,
-    used: Vec<u32>,
-}
-
-impl Renumbering {
-    pub fn append(
-        &mut self,
-        mesh: &mut Mesh,
-        mut triangles: Vec<[u32; 3]>,
-        vertex: impl Fn(usize) -> DVec3,
-    ) {
-        for index in triangles.as_flattened_mut() {
-            let source = *index as usize;
-            if source >= self.slots.len() {
-                self.slots.resize(source + 1, 0);
-            }
-            if self.slots[source] == 0 {
-                self.used.push(*index);
-                self.slots[source] = (mesh.vertices.len() + self.used.len()) as u32;
-            }
-            *index = self.slots[source] - 1;
-        }
-        mesh.vertices.extend(self.used.drain(..).map(|source| {
-            self.slots[source as usize] = 0;
-            vertex(source as usize)
-        }));
-        if mesh.triangles.is_empty() {
-            mesh.triangles = triangles;
-        } else {
-            mesh.triangles.append(&mut triangles);
-        }
-    }
-}
-
-/// A named place in a file's hierarchy.
-#[derive(Clone)]
-pub(super) struct Node {
-    pub path: String,
-    pub labels: Labels,
-    pub spawn: SpawnHint,
-    /// From the node's coordinates to the level's.
-    pub transform: Affine,
-}
-
-impl Node {
-    pub fn root(options: &LevelOptions) -> Self {
-        Self {
-            path: String::new(),
-            labels: Labels::default(),
-            spawn: SpawnHint::None,
-            transform: options.transform(),
-        }
-    }
-
-    /// A node below this one, with what it inherits and what its name says.
-    pub fn child(&self, name: &str) -> Self {
-        let name = Self::clip(name);
-        let path = match (self.path.as_str(), name) {
-            (only, "") | ("", only) => Self::clip(only).to_owned(),
-            (above, name) => Self::clip(&format!("{above}/{name}")).to_owned(),
-        };
-        let mut labels = self.labels;
-        labels.read_name(name);
-        Self { path, labels, spawn: SpawnHint::None, transform: self.transform }
-    }
-
-    /// The end of an overlong name, which is the part that tells it from its neighbours.
-    pub fn clip(name: &str) -> &str {
-        &name[name.ceil_char_boundary(name.len().saturating_sub(NAME_BYTES))..]
-    }
-
-    /// How messages refer to it.
-    pub fn describe(&self) -> String {
-        match self.path.as_str() {
-            "" => "an unnamed node".into(),
-            path => format!("node `{path}`"),
-        }
-    }
+/// Which reader's rules apply.
+///
+/// A replay knows its level by a hash, so a fix that changes what a file's triangles are would shut
+/// out the replays made before it. Each such fix is therefore left out of the earlier edition.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Edition {
+    /// As version 0.1.0 read files, faults and all.
+    First,
+    Current,
 }
 
 /// What has been read so far.
 pub(super) struct Scene {
     options: LevelOptions,
+    pub edition: Edition,
+    hulls: Hulls,
     pub parts: Vec<Part>,
     pub spawns: Vec<Place>,
     pub warnings: Vec<String>,
 }
 
 impl Scene {
-    pub fn new(options: LevelOptions) -> Self {
-        Self { options, parts: Vec::new(), spawns: Vec::new(), warnings: Vec::new() }
+    pub fn new(options: LevelOptions, edition: Edition) -> Self {
+        Self {
+            options,
+            edition,
+            hulls: Hulls::default(),
+            parts: Vec::new(),
+            spawns: Vec::new(),
+            warnings: Vec::new(),
+        }
+    }
+
+    pub fn root(&self) -> Node {
+        Node::root(self.options.transform(), self.edition)
     }
 
     pub fn options(&self) -> &LevelOptions {
@@ -169,21 +102,24 @@ impl Scene {
             SpawnHint::Declared | SpawnHint::Name => bounds.longest_side() <= MARKER_SIZE,
             SpawnHint::Prefix | SpawnHint::None => false,
         };
-        let mut labels = node.labels;
         if is_marker || node.spawn == SpawnHint::Declared {
             let centre = bounds.centre();
             let height = if is_marker { bounds.min.y } else { bounds.max.y };
             self.add_spawn(node, DVec3::new(centre.x, height, centre.z))?;
         }
-        if is_marker {
-            // Neither drawn nor solid.
-            (labels.collision_only, labels.visual_only) = (true, true);
+        if self.edition == Edition::Current && bounds.longest_side() > limits::TRIANGLE_EXTENT {
+            check_extents(&mesh, &what)?;
         }
+        let first = self.parts.len();
         let pieces =
             if bounds.longest_side() > 2.0 * CELL { cut_into_cells(mesh) } else { vec![mesh] };
         for piece in pieces {
-            self.parts.push(part(&node.path, &labels, piece));
+            let mut part = part(node, piece);
+            part.solid &= !is_marker;
+            part.visible &= !is_marker;
+            self.parts.push(part);
         }
+        self.hulls.note(node, first..self.parts.len());
         Ok(())
     }
 
@@ -192,6 +128,9 @@ impl Scene {
     /// Parts that share a path are told apart by a hash of all that they are, so that moving nodes
     /// about in the file changes nothing.
     pub fn settle(&mut self) {
+        if self.edition == Edition::Current {
+            self.hulls.replaced().for_each(|index| self.parts[index].solid = false);
+        }
         let mut sharers = HashMap::<BodyKey, usize>::new();
         for part in &self.parts {
             *sharers.entry(part.key).or_default() += 1;
@@ -210,14 +149,24 @@ impl Scene {
     }
 }
 
-fn part(path: &str, labels: &Labels, mesh: Mesh) -> Part {
+fn check_extents(mesh: &Mesh, what: &str) -> Result<(), String> {
+    let extent = |t: &[u32; 3]| Bounds::of(t.map(|i| mesh.vertices[i as usize])).longest_side();
+    let widest = mesh.triangles.iter().map(extent).fold(0.0, f64::max);
+    if widest <= limits::TRIANGLE_EXTENT {
+        return Ok(());
+    }
+    let [widest, limit] = [widest, limits::TRIANGLE_EXTENT].map(|metres| metres / 1000.0);
+    Err(format!("{what} has a triangle {widest:.1} km wide, beyond the limit of {limit} km"))
+}
+
+fn part(node: &Node, mesh: Mesh) -> Part {
     let bounds = Bounds::of(mesh.vertices.iter().copied());
     let on_grid = |c: f64| (c / ORIGIN_GRID).round() * ORIGIN_GRID + 0.0;
     let origin = DVec3::from(bounds.centre().to_array().map(on_grid));
-    let mut part = Part::new(path, origin, mesh);
-    part.solid = !labels.visual_only;
-    part.visible = !labels.collision_only;
-    part.surface = labels.surface;
+    let mut part = Part::new(&node.path, origin, mesh);
+    part.solid = node.labels.is_solid();
+    part.visible = node.labels.is_visible();
+    part.surface = node.labels.surface;
     part
 }
 
@@ -255,5 +204,8 @@ fn content_hash(part: &Part) -> u64 {
     let flags =
         [part.solid, part.visible, surface.no_wall_run, surface.no_grapple, surface.no_mantle];
     hash.update(&flags.map(u8::from));
+    if surface.ladder {
+        hash.update(b"ladder");
+    }
     hash.digest()
 }

@@ -2,7 +2,7 @@ use std::fs;
 
 use serde_json::json;
 
-use super::builder::{CORNERS, FLOAT, Gltf};
+use super::builder::{CORNERS, Gltf};
 use super::*;
 
 #[test]
@@ -128,6 +128,7 @@ fn instances_are_placed() {
         json!({"EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": places}}});
     assert_eq!(file.level().triangle_count(), 6);
     assert_bounds(&file.level(), [0.0, 0.0, 1.0], [6.0, 8.0, 3.0]);
+    assert_eq!(file.level().parts()[0].instances()[1][10..], [1.0, 0.0, 5.0, 0.0, 2.0, 1.0]);
 }
 
 #[test]
@@ -149,18 +150,47 @@ fn nothing_about_looks_stops_a_level() {
 }
 
 #[test]
-fn compression_and_unknown_extensions_are_refused_by_name() {
-    for extension in ["KHR_draco_mesh_compression", "EXT_meshopt_compression", "ACME_warp"] {
-        let mut file = Gltf::square();
-        file.json["extensionsRequired"] = json!([extension]);
-        assert_refused(file.read(), extension);
-    }
-    // A file that forgets to require it is not read as a heap of zeros.
+fn an_unknown_extension_is_refused_by_name() {
     let mut file = Gltf::square();
-    file.primitive()["extensions"] = json!({"KHR_draco_mesh_compression": {}});
-    assert_eq!(file.level().triangle_count(), 2, "it has a plain copy");
-    file.json["accessors"][0] = json!({"componentType": FLOAT, "count": 4, "type": "VEC3"});
-    assert_refused(file.read(), "Draco");
+    file.json["extensionsRequired"] = json!(["ACME_warp"]);
+    assert_refused(file.read(), "ACME_warp");
+}
+
+#[test]
+fn a_later_version_is_read_unless_it_says_that_it_cannot_be() {
+    let mut file = Gltf::square();
+    file.json["asset"] = json!({"version": "2.3", "minVersion": "2.0"});
+    assert_eq!(file.level().triangle_count(), 2);
+    file.json["asset"]["minVersion"] = json!("2.1");
+    assert_refused(file.read(), "needs a reader of glTF 2.1");
+}
+
+#[test]
+fn a_root_folder_admits_buffers_anywhere_within_it() {
+    let file = Gltf::square();
+    let outer = tempfile::tempdir().unwrap();
+    let pack = outer.path().join("pack");
+    let path = pack.join("levels/x.gltf");
+    for folder in ["levels", "data"] {
+        fs::create_dir_all(pack.join(folder)).unwrap();
+    }
+    fs::write(pack.join("data/x.bin"), &file.buffer).unwrap();
+    fs::write(outer.path().join("x.bin"), &file.buffer).unwrap();
+    let text = file.text(Some("../data/x.bin"));
+    fs::write(&path, &text).unwrap();
+    assert_refused(Level::load(&path, &LevelOptions::default()), "name a root folder");
+
+    let options = LevelOptions::default().with_root(&path, &pack).unwrap();
+    let level = Level::load(&path, &options).unwrap();
+    assert_eq!(level.hash(), file.level().hash());
+    assert_eq!(level.files(), [path.clone(), pack.join("data/x.bin").canonicalize().unwrap()]);
+    let wanted = Level::buffer_paths_with(&path, text.as_bytes(), &options).unwrap();
+    assert_eq!(wanted, ["../data/x.bin"]);
+
+    fs::write(&path, file.text(Some("../../x.bin"))).unwrap();
+    assert_refused(Level::load(&path, &options), "outside its root folder");
+    let error = LevelOptions::default().with_root(&path, pack.join("data")).unwrap_err();
+    assert!(error.cause().contains("not within it"), "{error}");
 }
 
 #[test]

@@ -11,7 +11,7 @@ fn meaning(mut node: Value) -> String {
     words(&Gltf::with_nodes(json!([node])).level().parts()[0])
 }
 
-fn words(part: &Part) -> String {
+pub(super) fn words(part: &Part) -> String {
     let surface = part.surface();
     let facts = [
         (!part.is_solid(), "ghost"),

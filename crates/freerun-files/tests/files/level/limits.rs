@@ -53,3 +53,17 @@ fn coordinates_faces_and_options_have_limits() {
     let nowhere = DVec3::new(0.0, f64::NAN, 0.0);
     assert_refused(with(LevelOptions::default().with_spawn(nowhere)), "spawn point");
 }
+
+#[test]
+fn a_triangle_and_a_speed_have_limits() {
+    let wide = |half: u32| read("x.obj", format!("v -{half} 0 0\nv 0 0 9\nv {half} 0 0\nf 1 2 3"));
+    assert_eq!(wide(99_000).unwrap().triangle_count(), 1);
+    assert_refused(wide(99_100), "an unnamed node has a triangle 198.2 km wide");
+    assert_refused(wide(500_000), "limit of 198 km");
+    for key in ["launch", "conveyor"] {
+        let pad = |speed: f64| json!([{"name": "pad", "mesh": 0, "extras": {key: [0, speed, 0]}}]);
+        assert!(Gltf::with_nodes(pad(1000.0)).read().is_ok());
+        let cause = "of node `pad` is 1000.5 m/s, beyond the limit of 1000 m/s";
+        assert_refused(Gltf::with_nodes(pad(1000.5)).read(), cause);
+    }
+}

@@ -1,11 +1,14 @@
 //! Reading levels, and the small vocabulary that these tests share.
 
 mod builder;
+mod compression;
+mod engines;
 mod fuzz;
 mod gltf;
 mod labels;
 mod limits;
 mod obj;
+mod pose;
 mod spawning;
 
 use freerun::DVec3;

@@ -82,3 +82,30 @@ fn a_level_with_no_floor_says_so() {
     assert!(level.warnings()[0].contains("no floor"));
     assert!(level.spawn().position.y >= 1.0);
 }
+
+#[test]
+fn the_floor_is_searched_for_only_when_it_is_wanted() {
+    let level = Gltf::square().level();
+    assert!(level.warnings_so_far().is_empty());
+    level.spawn();
+    assert!(level.warnings_so_far()[0].contains("no floor"));
+}
+
+#[test]
+fn a_floor_is_found_among_stacked_triangles() {
+    let level = obj(&format!("v -9 2 -9\nv -9 2 30\nv 30 2 -9\n{}", "f 1 2 3\n".repeat(20_000)));
+    assert_eq!((level.spawn().position.y, level.warnings()), (2.0, &[][..]));
+}
+
+#[test]
+fn a_marker_is_still_one_when_its_mesh_is_in_a_nameless_child() {
+    let level = Gltf::with_nodes(json!([
+        {"name": "player_start", "translation": [7, 1, 2], "children": [1]},
+        {"mesh": 0, "translation": [-0.5, -1, 0], "scale": [1, 2, 1]},
+    ]))
+    .level();
+    assert_eq!(level.spawns().len(), 1);
+    assert_near(level.spawn().position, [7.0, 0.0, 2.0]);
+    let part = &level.parts()[0];
+    assert_eq!((part.is_solid(), part.is_visible(), part.node()), (false, false, Some(1)));
+}

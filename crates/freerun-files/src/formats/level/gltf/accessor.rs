@@ -3,8 +3,11 @@
 //! Opening an accessor checks every range once. After that any element can be read in place, so a
 //! mesh costs only the vertices that it uses.
 
+use std::borrow::Cow;
+use std::cell::{Cell, OnceCell};
+
 use super::buffers::Buffer;
-use super::container::check_compression;
+use super::compression;
 use super::schema::{self, Document, Whole};
 use crate::formats::level::limits;
 
@@ -65,9 +68,8 @@ impl Component {
 }
 
 /// Elements of `N` numbers that are known to lie within their bytes.
-#[derive(Clone, Copy)]
 struct Elements<'a, const N: usize> {
-    bytes: &'a [u8],
+    bytes: Cow<'a, [u8]>,
     stride: usize,
     count: usize,
     component: Component,
@@ -120,22 +122,72 @@ impl<const N: usize> Accessor<'_, N> {
         }
     }
 
+    /// The same accessor, with numbers that were decoded from elsewhere.
+    pub fn with_numbers(self, numbers: &[f32]) -> Self {
+        let bytes = numbers.iter().flat_map(|number| number.to_le_bytes()).collect();
+        let (count, component) = (numbers.len() / N, Component::F32);
+        let dense = Elements { bytes, stride: N * component.size(), count, component };
+        Self { count, dense: Some(dense), ..self }
+    }
+
     pub fn is_all_zero(&self) -> bool {
         self.dense.is_none() && self.sparse.is_none()
     }
 }
 
 /// A document with the bytes of its buffers.
-#[derive(Clone, Copy)]
 pub struct Data<'a> {
     pub document: &'a Document<'a>,
-    pub buffers: &'a [Buffer<'a>],
+    buffers: Vec<Buffer<'a>>,
+    /// For each buffer view that is compressed, its bytes once they have been needed.
+    decoded: Vec<OnceCell<Result<Vec<u8>, String>>>,
+    decoded_bytes: Cell<usize>,
 }
 
 impl<'a> Data<'a> {
-    pub fn accessor<const N: usize>(self, index: Whole) -> Result<Accessor<'a, N>, String> {
+    pub fn new(document: &'a Document<'a>, buffers: Vec<Buffer<'a>>) -> Self {
+        let decoded = vec![OnceCell::new(); document.buffer_views.len()];
+        Self { document, buffers, decoded, decoded_bytes: Cell::new(0) }
+    }
+
+    /// The bytes of a buffer view: its plain copy if there is one, and else decompressed.
+    pub fn view(&self, index: Whole) -> Result<&[u8], String> {
+        let view = index.pick(&self.document.buffer_views, "buffer view")?;
+        let range = |buffer: Whole, offset, length: Whole| {
+            let bytes = buffer.pick(&self.buffers, "buffer")?.as_ref()?;
+            slice(bytes, offset, length.0).ok_or_else(|| {
+                let (buffer, size, view) = (buffer.0, bytes.len(), index.0);
+                format!(
+                    "buffer {buffer} is cut short: its {size} bytes do not hold buffer view {view}"
+                )
+            })
+        };
+        let plain = range(view.buffer, view.byte_offset, view.byte_length);
+        if plain.is_ok() {
+            return plain;
+        }
+        let Some(packed) = view.extensions.meshopt.get("its meshopt compression")? else {
+            return plain;
+        };
+        let decoded = self.decoded[index.0].get_or_init(|| {
+            let size = packed.count.0.saturating_mul(packed.byte_stride.0);
+            self.decoded_bytes.set(self.decoded_bytes.get().saturating_add(size));
+            limits::check(
+                self.decoded_bytes.get(),
+                limits::FILE_BYTES as usize,
+                "bytes, once decompressed",
+            )?;
+            compression::meshopt(
+                packed,
+                range(packed.buffer, packed.byte_offset, packed.byte_length)?,
+            )
+        });
+        Ok(decoded.as_ref()?)
+    }
+
+    pub fn accessor<const N: usize>(&self, index: Whole) -> Result<Accessor<'_, N>, String> {
         let accessor = index.pick(&self.document.accessors, "accessor")?;
-        let shape = ["SCALAR", "VEC2", "VEC3", "VEC4"][N - 1];
+        let shape = ["SCALAR", "VEC2", "VEC3", "VEC4"].get(N - 1).copied().unwrap_or("MAT4");
         if accessor.shape != shape {
             return Err(format!("accessor {} must be a {shape}", index.0));
         }
@@ -160,28 +212,14 @@ impl<'a> Data<'a> {
     }
 
     fn elements<const N: usize>(
-        self,
+        &self,
         view_index: Whole,
         offset: Whole,
         count: usize,
         component: Component,
-    ) -> Result<Elements<'a, N>, String> {
+    ) -> Result<Elements<'_, N>, String> {
         let view = view_index.pick(&self.document.buffer_views, "buffer view")?;
-        let buffer = match view.buffer.pick(self.buffers, "buffer")? {
-            Ok(buffer) => buffer,
-            Err(cause) => {
-                view.extensions.keys().try_for_each(|name| check_compression(name))?;
-                return Err(cause.clone());
-            }
-        };
-        let view_bytes = slice(buffer, view.byte_offset, view.byte_length.0).ok_or_else(|| {
-            format!(
-                "buffer {} is cut short: its {} bytes do not hold buffer view {}",
-                view.buffer.0,
-                buffer.len(),
-                view_index.0
-            )
-        })?;
+        let view_bytes = self.view(view_index)?;
         let size = N * component.size();
         let stride = view.byte_stride.0.max(size);
         let length = match count {
@@ -191,7 +229,7 @@ impl<'a> Data<'a> {
         let bytes = slice(view_bytes, offset, length).ok_or_else(|| {
             format!("an accessor runs past the end of buffer view {}", view_index.0)
         })?;
-        Ok(Elements { bytes, stride, count, component })
+        Ok(Elements { bytes: bytes.into(), stride, count, component })
     }
 }
 

@@ -16,7 +16,13 @@ pub type Buffer<'a> = Result<Cow<'a, [u8]>, String>;
 /// Gives the bytes of the file at a checked, relative path.
 pub type Fetch<'f> = &'f mut dyn FnMut(&str) -> io::Result<Vec<u8>>;
 
-pub fn load<'a>(document: &Document, binary: Option<&'a [u8]>, fetch: Fetch) -> Vec<Buffer<'a>> {
+/// A file may be within the folder that is `parents` above the level's own.
+pub fn load<'a>(
+    document: &Document,
+    binary: Option<&'a [u8]>,
+    parents: u8,
+    fetch: Fetch,
+) -> Vec<Buffer<'a>> {
     let mut total = 0;
     let mut load = |index: usize, uri: Option<&str>| {
         let bytes = match uri {
@@ -27,7 +33,7 @@ pub fn load<'a>(document: &Document, binary: Option<&'a [u8]>, fetch: Fetch) -> 
                 .map_err(|cause| format!("the data of buffer {index} is damaged: {cause}"))?
                 .into(),
             Some(uri) => {
-                let path = relative_path(uri)?;
+                let path = relative_path(uri, parents)?;
                 fetch(&path)
                     .map_err(|cause| format!("its buffer `{path}` cannot be read: {cause}"))?
                     .into()
@@ -45,9 +51,9 @@ pub fn load<'a>(document: &Document, binary: Option<&'a [u8]>, fetch: Fetch) -> 
 }
 
 /// The files that [`load`] will ask for.
-pub fn paths(document: &Document) -> Vec<String> {
+pub fn paths(document: &Document, parents: u8) -> Vec<String> {
     let files = uris(document).flatten().filter(|uri| !is_data(uri));
-    files.filter_map(|uri| relative_path(uri).ok()).collect()
+    files.filter_map(|uri| relative_path(uri, parents).ok()).collect()
 }
 
 fn uris<'d>(document: &'d Document) -> impl Iterator<Item = Option<&'d str>> {
@@ -73,25 +79,30 @@ fn decode(uri: &str) -> Result<Vec<u8>, String> {
     }
 }
 
-/// The path that a URI names, with `/` between its parts and no `..`, if it stays in the folder.
-fn relative_path(uri: &str) -> Result<String, String> {
+/// The path that a URI names, with `/` between its parts and `..` only at its start, if it stays
+/// within `parents` folders above the level.
+fn relative_path(uri: &str, parents: u8) -> Result<String, String> {
     let decoded = percent_decode_str(uri).decode_utf8_lossy();
     let outside = || {
+        let folder = if parents == 0 { "own" } else { "root" };
         format!(
-            "its buffer `{decoded}` is outside its own folder; put it beside the file, or export a .glb"
+            "its buffer `{decoded}` is outside its {folder} folder; put it beside the file, name a \
+             root folder that holds both, or export a .glb"
         )
     };
     // A colon starts a URL or follows a drive letter.
     if decoded.starts_with(['/', '\\']) || decoded.contains(':') {
         return Err(outside());
     }
-    let mut parts = Vec::new();
+    let (mut parts, mut climbed) = (Vec::new(), 0);
     for part in decoded.split(['/', '\\']) {
         match part {
             "" | "." => {}
-            ".." => drop(parts.pop().ok_or_else(outside)?),
+            ".." if parts.pop().is_some() => {}
+            ".." if climbed < parents => climbed += 1,
+            ".." => return Err(outside()),
             _ => parts.push(part),
         }
     }
-    Ok(parts.join("/"))
+    Ok("../".repeat(climbed.into()) + &parts.join("/"))
 }

@@ -5,7 +5,9 @@ use std::path::Path;
 
 use serde::Deserialize;
 
+use super::compression;
 use super::schema::{Document, Header};
+use crate::formats::level::scene::Edition;
 use crate::formats::source;
 use crate::{Error, Result};
 
@@ -34,7 +36,7 @@ impl<'a> Container<'a> {
         Ok(Self { json, is_glb, binary })
     }
 
-    pub fn document(&self, path: &Path) -> Result<Document<'_>> {
+    pub fn document(&self, path: &Path, edition: Edition) -> Result<Document<'_>> {
         let Header { asset } = self.parse(path)?;
         let asset =
             asset.ok_or_else(|| Error::new(path, "is JSON, but not glTF: it has no `asset`"))?;
@@ -42,6 +44,13 @@ impl<'a> Container<'a> {
         let version = version.trim_matches('"');
         if version.split('.').next() != Some("2") {
             return Err(Error::new(path, wrong_version(version)));
+        }
+        let least = asset.min_version.to_string();
+        let least = least.trim_matches('"');
+        if edition == Edition::Current && least.parse().is_ok_and(|least: f64| least > 2.0) {
+            let cause =
+                format!("needs a reader of glTF {least} (its `minVersion`); export it as glTF 2.0");
+            return Err(Error::new(path, cause));
         }
         let document: Document = self.parse(path)?;
         for extension in &document.extensions_required {
@@ -90,19 +99,6 @@ fn glb_chunks(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>), String> {
     Ok((json.ok_or("is a GLB without a JSON chunk")?, binary))
 }
 
-/// Refuses an extension that compresses geometry, by its name.
-pub fn check_compression(extension: &str) -> Result<(), String> {
-    let scheme = match extension {
-        "KHR_draco_mesh_compression" => "Draco",
-        "EXT_meshopt_compression" | "KHR_meshopt_compression" => "meshopt",
-        _ => return Ok(()),
-    };
-    Err(format!(
-        "uses {scheme} compression ({extension}), which Freerun does not read; \
-         export it without compression"
-    ))
-}
-
 /// Refuses a required extension, unless we read it or it cannot change the geometry.
 fn check_extension(extension: &str) -> Result<(), String> {
     const READ: [&str; 2] = ["KHR_mesh_quantization", "EXT_mesh_gpu_instancing"];
@@ -119,7 +115,9 @@ fn check_extension(extension: &str) -> Result<(), String> {
         "visibility",
         "interactivity",
     ];
-    check_compression(extension)?;
+    if let Some(outcome) = compression::check(extension) {
+        return outcome;
+    }
     let lower = extension.to_ascii_lowercase();
     if READ.contains(&extension) || ONLY_LOOKS.iter().any(|topic| lower.contains(topic)) {
         return Ok(());

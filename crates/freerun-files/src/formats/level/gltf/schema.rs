@@ -1,14 +1,15 @@
 //! The part of glTF 2.0's JSON that describes geometry.
 //!
-//! Materials, textures, animations and the rest are never parsed, so nothing that is missing or
-//! unusual in them can stop a level from loading.
+//! Textures, cameras and the rest are never parsed, and what only some files need is [`Loose`], so
+//! nothing that is missing or unusual in them can stop a level from loading.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 
-use serde::Deserialize;
-use serde::de::IgnoredAny;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Deserializer};
 use serde_json::Value;
+
+use crate::formats::level::affine::Affine;
 
 /// A count or an index. The format allows `3.0` and `3e0` for 3.
 #[derive(Clone, Copy, Debug, Default, Deserialize)]
@@ -34,6 +35,35 @@ impl Whole {
     }
 }
 
+/// A value that may be absent, and whose faults matter only once it is asked for.
+pub struct Loose<T>(Option<Box<Result<T, String>>>);
+
+impl<T> Default for Loose<T> {
+    fn default() -> Self {
+        Self(None)
+    }
+}
+
+impl<'de, T: DeserializeOwned> Deserialize<'de> for Loose<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let value = Option::<Value>::deserialize(deserializer)?;
+        Ok(Self(value.map(|value| Box::new(T::deserialize(value).map_err(|e| e.to_string())))))
+    }
+}
+
+impl<T> Loose<T> {
+    pub fn get(&self, what: &str) -> Result<Option<&T>, String> {
+        let value = self.0.as_deref().map(Result::as_ref).transpose();
+        value.map_err(|cause| format!("{what} is not valid: {cause}"))
+    }
+}
+
+impl<T> Loose<Vec<T>> {
+    pub fn list(&self, what: &str) -> Result<&[T], String> {
+        Ok(self.get(what)?.map_or(&[], Vec::as_slice))
+    }
+}
+
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Document<'a> {
@@ -46,6 +76,8 @@ pub struct Document<'a> {
     pub buffer_views: Vec<BufferView>,
     #[serde(borrow)]
     pub buffers: Vec<Buffer<'a>>,
+    pub skins: Loose<Vec<Skin>>,
+    pub materials: Loose<Vec<Material>>,
 }
 
 /// All that the versions of the format have in common.
@@ -58,6 +90,8 @@ pub struct Header {
 pub struct Asset {
     #[serde(default)]
     pub version: Value,
+    #[serde(default, rename = "minVersion")]
+    pub min_version: Value,
 }
 
 #[derive(Default, Deserialize)]
@@ -76,8 +110,25 @@ pub struct Node {
     pub translation: [f64; 3],
     pub rotation: [f64; 4],
     pub scale: Option<[f64; 3]>,
+    pub skin: Loose<Whole>,
+    pub weights: Loose<Vec<f64>>,
     pub extras: Value,
     pub extensions: NodeExtensions,
+}
+
+impl Node {
+    pub fn own_name(&self) -> Option<&str> {
+        self.name.as_deref().filter(|name| !name.is_empty())
+    }
+
+    /// From its coordinates to its parent's.
+    pub fn transform(&self) -> Affine {
+        let scale = self.scale.unwrap_or([1.0; 3]);
+        match &self.matrix {
+            Some(matrix) => Affine::from_matrix(matrix),
+            None => Affine::from_parts(self.translation, self.rotation, scale),
+        }
+    }
 }
 
 #[derive(Default, Deserialize)]
@@ -104,6 +155,7 @@ pub struct InstanceAttributes {
 pub struct Mesh {
     pub name: Option<String>,
     pub primitives: Vec<Primitive>,
+    pub weights: Loose<Vec<f64>>,
     pub extras: Value,
 }
 
@@ -113,13 +165,53 @@ pub struct Primitive {
     pub attributes: Attributes,
     pub indices: Option<Whole>,
     pub mode: Option<Whole>,
-    pub extensions: BTreeMap<String, IgnoredAny>,
+    pub material: Loose<Whole>,
+    pub targets: Loose<Vec<Attributes>>,
+    pub extensions: PrimitiveExtensions,
 }
 
 #[derive(Default, Deserialize)]
+#[serde(default, rename_all = "UPPERCASE")]
 pub struct Attributes {
-    #[serde(rename = "POSITION")]
     pub position: Option<Whole>,
+    pub joints_0: Loose<Whole>,
+    pub weights_0: Loose<Whole>,
+    pub joints_1: Loose<Whole>,
+    pub weights_1: Loose<Whole>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct PrimitiveExtensions {
+    #[serde(rename = "KHR_draco_mesh_compression")]
+    pub draco: Loose<Draco>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Draco {
+    pub buffer_view: Whole,
+    /// The ids of the attributes within the compressed mesh.
+    pub attributes: Attributes,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Skin {
+    pub joints: Vec<Whole>,
+    pub inverse_bind_matrices: Option<Whole>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Material {
+    pub pbr_metallic_roughness: Option<Shading>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Shading {
+    pub base_color_factor: Option<[f32; 4]>,
 }
 
 #[derive(Deserialize)]
@@ -165,7 +257,28 @@ pub struct BufferView {
     #[serde(default)]
     pub byte_stride: Whole,
     #[serde(default)]
-    pub extensions: BTreeMap<String, IgnoredAny>,
+    pub extensions: ViewExtensions,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct ViewExtensions {
+    #[serde(rename = "EXT_meshopt_compression", alias = "KHR_meshopt_compression")]
+    pub meshopt: Loose<Meshopt>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(not(feature = "meshopt"), expect(dead_code))]
+pub struct Meshopt {
+    pub buffer: Whole,
+    #[serde(default)]
+    pub byte_offset: Whole,
+    pub byte_length: Whole,
+    pub byte_stride: Whole,
+    pub count: Whole,
+    pub mode: String,
+    pub filter: Option<String>,
 }
 
 #[derive(Deserialize)]

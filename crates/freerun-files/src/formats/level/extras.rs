@@ -1,0 +1,78 @@
+//! What a designer says about a node in its glTF extras.
+//!
+//! Other programs keep their own data there, under any key, so a value of another type than ours is
+//! only a warning. One of the right type that is past a limit is an error.
+
+use freerun::Vec3;
+use freerun::limits::MAX_SPEED;
+use serde_json::Value;
+
+use super::labels::words;
+use super::node::Node;
+use super::scene::{Edition, Scene};
+
+const FLAG: &str = "true or false";
+const VECTOR: &str = "three numbers";
+
+/// Applies `extras` to the labels of `node`.
+pub(super) fn read(extras: &Value, node: &mut Node, scene: &mut Scene) -> Result<(), String> {
+    let is_current = node.edition == Edition::Current;
+    // The first edition took a speed past the limit for a value of another type.
+    let velocity = |value| vector(value).filter(|v| is_current || v.length() <= MAX_SPEED);
+    for (key, value) in extras.as_object().into_iter().flatten() {
+        let labels = &mut node.labels;
+        let surface = &mut labels.surface;
+        let (applied, expected) = match words(key).concat().as_str() {
+            "collisiononly" => (flag(value).map(|on| labels.set_collision_only(on)), FLAG),
+            "visualonly" => {
+                labels.is_declared |= flag(value).is_some();
+                (flag(value).map(|on| labels.set_visual_only(on)), FLAG)
+            }
+            "nowallrun" => (flag(value).map(|on| surface.no_wall_run = on), FLAG),
+            "nograpple" => (flag(value).map(|on| surface.no_grapple = on), FLAG),
+            "nomantle" => (flag(value).map(|on| surface.no_mantle = on), FLAG),
+            "ladder" if is_current => (flag(value).map(|on| surface.ladder = on), FLAG),
+            "spawn" => (flag(value).map(drop), FLAG),
+            "surfacetag" => (tag(value).map(|tag| surface.tag = tag), "a whole number"),
+            "conveyor" => (velocity(value).map(|v| surface.conveyor = v), VECTOR),
+            "launch" => (velocity(value).map(|v| surface.launch = v), VECTOR),
+            _ => continue,
+        };
+        let surface = node.labels.surface;
+        let speed = surface.conveyor.length().max(surface.launch.length());
+        let what = || format!("`{key}` of {}", node.describe());
+        if speed > MAX_SPEED {
+            return Err(format!("{} is {speed} m/s, beyond the limit of {MAX_SPEED} m/s", what()));
+        }
+        if applied.is_none() {
+            scene.warn(format!("{} is not {expected}, and was ignored", what()));
+        }
+    }
+    Ok(())
+}
+
+/// Editors store a tick box as a boolean, a number or a word.
+pub(super) fn flag(value: &Value) -> Option<bool> {
+    match value {
+        Value::Bool(on) => Some(*on),
+        Value::Number(number) => number.as_f64().map(|n| n != 0.0),
+        Value::String(word) => match word.to_ascii_lowercase().as_str() {
+            "true" | "yes" | "1" => Some(true),
+            "false" | "no" | "0" => Some(false),
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
+fn tag(value: &Value) -> Option<u32> {
+    let number = value.as_f64().or_else(|| value.as_str()?.parse().ok())?;
+    (f64::from(number as u32) == number).then_some(number as u32)
+}
+
+fn vector(value: &Value) -> Option<Vec3> {
+    let [x, y, z] = value.as_array()?.as_slice() else {
+        return None;
+    };
+    Some(Vec3::from([x.as_f64()?, y.as_f64()?, z.as_f64()?].map(|s| s as f32)))
+}
