@@ -1,7 +1,7 @@
 //! What a player asks for in one tick. It is quantised when built, so what is predicted is what is sent.
 
 use crate::math::scalar::clamp;
-use crate::{Game, Vec3};
+use crate::{Game, State, Vec3};
 use serde::{Deserialize, Serialize};
 
 /// Stick units in a full push. Halves, thirds, quarters and tenths are exact.
@@ -162,5 +162,14 @@ impl<G: Game> Input<G> {
     /// Whether a button is held.
     pub fn held(&self, button: Button) -> bool {
         self.raw.buttons & button.bit() != 0
+    }
+}
+
+impl<G: Game> State<G> {
+    /// Sets the [last input](State::last_input), so that a button which is held through a respawn is not
+    /// pressed again. Call [`with_facing`](State::with_facing) after it, since that goes by its yaw.
+    #[must_use]
+    pub fn with_last_input(self, input: Input<G>) -> Self {
+        Self { input, ..self }
     }
 }

@@ -125,7 +125,7 @@ impl<G: Game> Character<'_, G> {
         let point = self.anchor_point(anchor)?;
         let pad = DVec3::splat(0.02);
         let region =
-            Region { min: point - pad, max: point + pad, moment, layers: self.space.layers };
+            Region { layers: self.space.layers, ..Region::new(point - pad, point + pad, moment) };
         let mut finder = Finder { wanted: anchor.id, in_body: false, found: false };
         geometry.gather(&region, &mut Sink::new(&mut finder));
         geometry.gather_moving(&region, &mut Sink::new(&mut finder));

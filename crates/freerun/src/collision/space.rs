@@ -102,12 +102,7 @@ impl Space<'_> {
     #[inline]
     pub(super) fn region(&self, extent: Extent) -> Region {
         let Extent { min, max } = extent.grown(Vec3::splat(ALLOWANCE));
-        Region {
-            min: self.world(min),
-            max: self.world(max),
-            moment: self.moment,
-            layers: self.layers,
-        }
+        Region { layers: self.layers, ..Region::new(self.world(min), self.world(max), self.moment) }
     }
 
     /// Gathers what a query needs, if it must, and then also what the other kind of query will need.

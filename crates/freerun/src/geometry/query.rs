@@ -43,12 +43,14 @@ pub struct Region {
     pub moment: Moment,
     /// Only what is on one of these layers counts.
     pub layers: Layers,
+    /// Whether characters are wanted as the targets of a shot, and not as obstacles.
+    pub for_shot: bool,
 }
 
 impl Region {
     /// A box at a moment, on every layer.
     pub const fn new(min: DVec3, max: DVec3, moment: Moment) -> Self {
-        Self { min, max, moment, layers: Layers::ALL }
+        Self { min, max, moment, layers: Layers::ALL, for_shot: false }
     }
 
     /// Whether another box overlaps this one.

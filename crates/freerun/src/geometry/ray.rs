@@ -108,7 +108,8 @@ impl Ray {
             return nearest;
         }
         let Self { moment, layers, .. } = *self;
-        let region = Region { min: start.min(end), max: start.max(end), moment, layers };
+        let region =
+            Region { min: start.min(end), max: start.max(end), moment, layers, for_shot: true };
         let mut shot =
             Shot { ray: Self { length, ignored: Some(shooter), ..*self }, nearest: None };
         geometry.gather_characters(&region, &mut Sink::new(&mut shot));
@@ -137,6 +138,7 @@ pub(super) fn gather_in_pieces(
             max: start.max(end) + pad,
             moment: ray.moment,
             layers: ray.layers,
+            for_shot: false,
         };
         geometry.gather(&region, sink);
         geometry.gather_moving(&region, sink);

@@ -133,6 +133,11 @@ impl Body {
         !matches!(self.drive, Drive::Still)
     }
 
+    /// The pose and the motion that it was given.
+    pub(super) fn as_built(&self) -> (Pose, Option<&Motion>) {
+        (self.pose, if let Drive::Motion(motion, _) = &self.drive { Some(motion) } else { None })
+    }
+
     pub(super) fn is_placed(&self) -> bool {
         matches!(self.drive, Drive::Placed { .. })
     }

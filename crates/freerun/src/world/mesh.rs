@@ -12,7 +12,7 @@ const MAX_THICKNESS: f64 = 1.2;
 const SHALLOW: f64 = 0.3;
 
 /// What counts as the inside of a mesh.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
 pub(super) enum Inside {
     /// Where the backs of triangles are met in opposite directions. Winding may be wrong, so this is cautious.
     BetweenBackFaces,
@@ -80,6 +80,14 @@ impl Mesh {
             .map(|index| Triangle { vertices: triangles[index as usize], index })
             .collect();
         Ok(Self { vertices, triangles, tree, inside, fingerprint: hasher.digest() })
+    }
+
+    /// The arguments that it was made from.
+    pub fn as_given(&self) -> (Vec<[f32; 3]>, Vec<[u32; 3]>, Inside) {
+        let mut triangles = self.triangles.clone();
+        triangles.sort_unstable_by_key(|triangle| triangle.index);
+        let triangles = triangles.into_iter().map(|triangle| triangle.vertices).collect();
+        (self.vertices.clone(), triangles, self.inside)
     }
 
     pub fn bounds(&self) -> Corners {

@@ -10,6 +10,7 @@ mod motion;
 mod polyline;
 mod queries;
 mod shape;
+mod stored;
 
 pub use body::Body;
 pub use crowd::Crowd;

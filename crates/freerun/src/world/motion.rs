@@ -11,24 +11,36 @@ use std::sync::Arc;
 /// How a [`Body`](crate::Body) moves away from the pose it was given. Directions are the world's.
 #[derive(Clone, Debug)]
 pub struct Motion {
-    parts: Vec<Part>,
+    pub(super) parts: Vec<Part>,
     /// Seconds by which it is ahead.
-    phase: f64,
+    pub(super) phase: f64,
     /// How long it runs each time that it is triggered, if it waits for that.
-    run: Option<f64>,
+    pub(super) run: Option<f64>,
 }
 
-#[derive(Clone, Debug)]
-enum Part {
-    Oscillate { amplitude: DVec3, period: f64 },
-    Spin { axis: Vec3, degrees_per_second: f64 },
-    Linear { velocity: DVec3 },
-    Path { stops: Vec<(f64, DVec3)> },
+// Stored by number, so new ones go just before the last.
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+pub(super) enum Part {
+    Oscillate {
+        amplitude: DVec3,
+        period: f64,
+    },
+    Spin {
+        axis: Vec3,
+        degrees_per_second: f64,
+    },
+    Linear {
+        velocity: DVec3,
+    },
+    Path {
+        stops: Vec<(f64, DVec3)>,
+    },
+    #[serde(skip)]
     Function(Function),
 }
 
 #[derive(Clone)]
-struct Function(Arc<dyn Fn(f64) -> Pose + Send + Sync>);
+pub(super) struct Function(Arc<dyn Fn(f64) -> Pose + Send + Sync>);
 
 impl fmt::Debug for Function {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -127,7 +127,7 @@ impl Geometry for World {
     }
 
     fn way_out(&self, point: DVec3, moment: Moment, layers: Layers) -> Option<WayOut> {
-        let region = Region { min: point, max: point, moment, layers };
+        let region = Region { layers, ..Region::new(point, point, moment) };
         let mut shortest: Option<WayOut> = None;
         let visit = |entry: &Entry| {
             if !entry.may_reach(&region) {
