@@ -1,7 +1,7 @@
 //! Names and limits that both ends use.
 
 use crate::Error;
-use freerun::BodyKey;
+use freerun::{BodyKey, DVec3};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::time::Duration;
@@ -43,6 +43,16 @@ impl fmt::Display for PlayerId {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(formatter)
     }
+}
+
+/// Where a player without a character watches from. Those nearest to it are sent most often.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Viewpoint {
+    /// A free camera.
+    At(DVec3),
+    /// Wherever this player is, or last was.
+    Following(PlayerId),
 }
 
 /// How a game's message travels.

@@ -32,7 +32,9 @@
 //! |---|---|
 //! | Draw a frame | [`Client::appearance`], [`Client::others`], [`Client::time`], [`ClientEvent`] |
 //! | Spawn, push, teleport or retune | [`Server::spawn`], [`Server::apply`], [`Server::announce`], [`Server::set_tuning`] |
-//! | Send the game's own messages | [`Client::send`], [`Server::send`] |
+//! | Run rounds | [`Server::despawn`], [`Server::change_level`], [`Client::spectate`] |
+//! | Open doors, and move, add or remove bodies | [`Server::step_in`], [`Client::update_in`] |
+//! | Send the game's own messages and data | [`Client::send`], [`Server::send`], [`Server::publish`] |
 //! | Judge a shot | [`Client::sight`], [`Server::cast`] |
 //! | Host and play in one process | [`Server::add_local`] |
 //! | Test a game on a bad link | [`Simulation`], [`Conditions`], [`Bot`], [`Tally`] |
@@ -50,9 +52,10 @@ mod tests;
 mod transport;
 
 pub use client::{Client, ClientConfig, ClientEvent, ClientStats};
-pub use common::{Delivery, MAX_PLAYERS, PlayerId};
+pub use common::{Delivery, MAX_PLAYERS, PlayerId, Viewpoint};
 pub use error::{Disconnect, Error};
 pub use replication::track::Sight;
+pub use replication::world::WorldChange;
 pub use server::{Hit, Player, Server, ServerConfig, ServerEvent};
 pub use testing::{Bot, Conditions, Link, Simulation, Tally};
 #[cfg(feature = "udp")]

@@ -8,7 +8,9 @@ use std::time::Duration;
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct ClientConfig {
-    pub(super) level: u64,
+    /// None for whichever the server has.
+    pub(super) level: Option<u64>,
+    pub(super) spectator: bool,
     pub(super) loadout: Loadout,
     pub(super) ghost: bool,
     pub(super) packet_size: usize,
@@ -18,8 +20,14 @@ pub struct ClientConfig {
 impl ClientConfig {
     /// The defaults, for the level that `level` identifies. A server that has another number refuses.
     pub fn new(level: u64) -> Self {
+        Self { level: Some(level), ..Self::any_level() }
+    }
+
+    /// The defaults, for a client that has no level yet and will [load](crate::ClientEvent::LoadLevel) the server's.
+    pub fn any_level() -> Self {
         Self {
-            level,
+            level: None,
+            spectator: false,
             loadout: Loadout::ALL,
             ghost: false,
             packet_size: DEFAULT_PACKET_SIZE,
@@ -35,6 +43,11 @@ impl ClientConfig {
     /// Asks to be sent this player as the others are, for [`Client::ghost`](crate::Client::ghost).
     pub fn with_ghost(self, ghost: bool) -> Self {
         Self { ghost, ..self }
+    }
+
+    /// Joins to [watch](crate::Client::spectate): with no character, and with no round waiting for it.
+    pub fn with_spectator(self, spectator: bool) -> Self {
+        Self { spectator, ..self }
     }
 
     /// Sets the most bytes in a packet, at least 128. The default is under 1,200 once encrypted.

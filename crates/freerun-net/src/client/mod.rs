@@ -1,6 +1,7 @@
 //! The client: it predicts its own character, and shows the others a little in the past.
 
 mod config;
+mod display;
 mod latch;
 mod report;
 mod session;
@@ -11,12 +12,13 @@ pub use report::{ClientEvent, ClientStats};
 use crate::common::check_connection;
 use crate::protocol::bits::{from_bytes, to_bytes};
 use crate::protocol::channel::{Channel, Kind, Packet};
-use crate::protocol::{Hello, Identity, Notice};
-use crate::{Delivery, Disconnect, Error, PlayerId, Sight};
-use freerun::{Appearance, Game, Geometry, Input, Rules, State, Tuning};
+use crate::protocol::{Hello, Identity, Notice, Request};
+use crate::replication::world::Level;
+use crate::{Delivery, Disconnect, Error, PlayerId, Viewpoint};
+use freerun::{Game, Geometry, Input, Rules, State, Tuning, World};
 use latch::InputLatch;
 use report::Meter;
-use session::{FrameTime, Session};
+use session::{FrameTime, InputSource, Session};
 use std::collections::VecDeque;
 use std::hash::{BuildHasher, RandomState};
 use std::time::Duration;
@@ -45,6 +47,7 @@ pub struct Client<G: Game = ()> {
     latch: InputLatch<G>,
     /// The latest frame's yaw and pitch, which are shown without waiting for a tick.
     look: Option<(f32, f32)>,
+    viewpoint: Option<Viewpoint>,
     ending: Option<Disconnect>,
     events: Vec<ClientEvent<G>>,
     stats: ClientStats,
@@ -59,11 +62,20 @@ impl<G: Game> Client<G> {
     pub fn new(config: ClientConfig) -> Result<Self, Error> {
         check_connection(config.packet_size, config.timeout)?;
         // The set of moves does not depend on the tuning, which the server has yet to send.
-        let identity = Identity::new(&Rules::<G>::new(Tuning::default(), 60)?, config.level);
+        let identity = Identity::new(
+            &Rules::<G>::new(Tuning::default(), 60)?,
+            config.level.unwrap_or_default(),
+        );
         // It tells this connection's packets from those of an earlier one, and affects nothing else.
         let session = RandomState::new().hash_one(config.level) as u16;
         Ok(Self {
-            hello: Hello { identity, loadout: config.loadout, ghost: config.ghost },
+            hello: Hello {
+                loadout: config.loadout,
+                ghost: config.ghost,
+                spectator: config.spectator,
+                any_level: config.level.is_none(),
+                ..Hello::new(identity)
+            },
             next_hello: 0.0,
             timeout: config.timeout,
             now: Duration::ZERO,
@@ -72,6 +84,7 @@ impl<G: Game> Client<G> {
             session: None,
             latch: InputLatch::default(),
             look: None,
+            viewpoint: None,
             ending: None,
             events: Vec::new(),
             stats: ClientStats::default(),
@@ -95,40 +108,58 @@ impl<G: Game> Client<G> {
     ///
     /// A press that is shorter than a tick still gets a tick, as does a change to the game's own input.
     pub fn update(&mut self, elapsed: Duration, input: Input<G>, geometry: &dyn Geometry) {
-        let mut latch = std::mem::take(&mut self.latch);
-        latch.frame(input);
-        self.update_with(elapsed, geometry, |_, _| latch.tick());
-        if self.state().is_none() {
-            // Presses from before there was a character are not saved up for it.
-            latch.tick();
-        }
-        (self.latch, self.look) = (latch, Some((input.yaw(), input.pitch())));
+        self.run_latched(elapsed, input, Level::Fixed(geometry));
     }
 
     /// As [`update`](Self::update), but asks for each tick's input, given the state that it will act on.
+    ///
+    /// It cannot ask while there is no character. Call `update` then, so that a respawn knows the look.
     pub fn update_with(
         &mut self,
         elapsed: Duration,
         geometry: &dyn Geometry,
-        input: impl FnMut(&State<G>, &Rules<G>) -> Input<G>,
+        mut input: impl FnMut(&State<G>, &Rules<G>) -> Input<G>,
     ) {
-        if self.ending.is_some() {
-            return;
+        self.run(elapsed, Level::Fixed(geometry), None, &mut |state, rules, _| input(state, rules));
+    }
+
+    /// As [`update`](Self::update), and keeps the world in step with one that the server
+    /// [changes](crate::Server::step_in). What the player triggers starts at once.
+    pub fn update_in(&mut self, elapsed: Duration, input: Input<G>, world: &mut World) {
+        self.run_latched(elapsed, input, Level::Changing(world));
+    }
+
+    /// [`update_with`](Self::update_with) and [`update_in`](Self::update_in) together.
+    pub fn update_with_in(
+        &mut self,
+        elapsed: Duration,
+        world: &mut World,
+        mut input: impl FnMut(&State<G>, &Rules<G>, &dyn Geometry) -> Input<G>,
+    ) {
+        self.run(elapsed, Level::Changing(world), None, &mut input);
+    }
+
+    /// Answers [`ClientEvent::LoadLevel`] with the number of the level that is now loaded.
+    ///
+    /// If that is not the server's, the connection ends with [`Disconnect::OtherLevel`].
+    pub fn level_loaded(&mut self, level: u64) {
+        if let Some(round) = self.session.as_mut().and_then(|session| session.loading.take()) {
+            self.channel.send_reliably(Kind::Request, &to_bytes(&Request::Loaded { round, level }));
         }
-        let time = self.advance(elapsed.min(LONGEST_FRAME));
-        if let Err(reason) = self.listen() {
-            return self.close(reason);
-        }
-        let Some(session) = &mut self.session else { return self.say_hello(time.now) };
-        session.keep_time(time, &mut self.events);
-        if let Some(distance) = session.reconcile(geometry, &mut self.events) {
-            self.stats.corrections += 1;
-            self.stats.correction_distance += distance;
-            self.stats.largest_correction = self.stats.largest_correction.max(distance);
-            self.events.push(ClientEvent::Corrected { distance });
-        }
-        let steps = session.predict(time.now, geometry, input, &mut self.events);
-        session.send(steps.unwrap_or(0), time, &mut self.channel);
+    }
+
+    /// Says where the player watches from while it has no character. At first, from where it last had one.
+    pub fn spectate(&mut self, viewpoint: Viewpoint) {
+        self.viewpoint = Some(viewpoint);
+    }
+
+    /// A value that the server has [published](crate::Server::publish), if there is one and it can be read as a `T`.
+    pub fn published<T: serde::de::DeserializeOwned>(
+        &self,
+        about: impl Into<Option<PlayerId>>,
+        name: &str,
+    ) -> Option<T> {
+        self.session.as_ref()?.published.get(about.into(), name)
     }
 
     /// Takes what has happened since the last call.
@@ -188,42 +219,6 @@ impl<G: Game> Client<G> {
         self.session.as_ref()?.state()
     }
 
-    /// The player's character for this frame: between ticks, and with corrections smoothed over.
-    pub fn appearance(&self) -> Option<Appearance<G>> {
-        let mut seen = self.session.as_ref()?.appearance(self.now.as_secs_f64())?;
-        (seen.yaw, seen.pitch) = self.look.unwrap_or((seen.yaw, seen.pitch));
-        Some(seen)
-    }
-
-    /// The other players for this frame. Riders are placed on their platforms as at [`time`](Self::time).
-    pub fn others(
-        &self,
-        geometry: &dyn Geometry,
-    ) -> impl Iterator<Item = (PlayerId, Appearance<G>)> {
-        self.session.iter().flat_map(move |session| {
-            session.others.appearances(self.sight(), session.rules(), geometry)
-        })
-    }
-
-    /// The player's character as the server had it, if the [config](ClientConfig::with_ghost) asked for that.
-    pub fn ghost(&self, geometry: &dyn Geometry) -> Option<Appearance<G>> {
-        let session = self.session.as_ref()?;
-        session.others.ghost(self.sight(), session.rules(), geometry)
-    }
-
-    /// The tick, with its fraction, at which this frame shows the player's character. Draw platforms at it.
-    pub fn time(&self) -> f64 {
-        self.sight().own
-    }
-
-    /// What this frame shows, for the server to judge a shot by.
-    pub fn sight(&self) -> Sight {
-        self.session
-            .as_ref()
-            .map(|session| session.sight(self.now.as_secs_f64()))
-            .unwrap_or_default()
-    }
-
     /// How the connection is doing.
     pub fn stats(&self) -> ClientStats {
         let seconds = |of: fn(&Session<G>) -> f64| {
@@ -248,6 +243,46 @@ impl<G: Game> Client<G> {
             down_bytes_per_second: self.down.per_second,
             ..self.stats
         }
+    }
+
+    fn run_latched(&mut self, elapsed: Duration, input: Input<G>, level: Level) {
+        let mut latch = std::mem::take(&mut self.latch);
+        latch.frame(input);
+        self.run(elapsed, level, Some(input), &mut |_, _, _| latch.tick());
+        if self.state().is_none() {
+            // Presses from before there was a character are not saved up for it.
+            latch.tick();
+        }
+        (self.latch, self.look) = (latch, Some((input.yaw(), input.pitch())));
+    }
+
+    /// `held` is the frame's own input, if the game gave one.
+    fn run(
+        &mut self,
+        elapsed: Duration,
+        mut level: Level,
+        held: Option<Input<G>>,
+        input: &mut InputSource<G>,
+    ) {
+        if self.ending.is_some() {
+            return;
+        }
+        let time = self.advance(elapsed.min(LONGEST_FRAME));
+        if let Err(reason) = self.listen() {
+            return self.close(reason);
+        }
+        let Some(session) = &mut self.session else { return self.say_hello(time.now) };
+        let turned_back = session.keep_time(time, &mut level, &mut self.events);
+        for distance in
+            turned_back.into_iter().chain(session.reconcile(&mut level, &mut self.events))
+        {
+            self.stats.corrections += 1;
+            self.stats.correction_distance += distance;
+            self.stats.largest_correction = self.stats.largest_correction.max(distance);
+            self.events.push(ClientEvent::Corrected { distance });
+        }
+        let steps = session.predict(time.now, &mut level, input, &mut self.events);
+        session.send(steps.unwrap_or(0), time, (held, self.viewpoint), &mut self.channel);
     }
 
     fn advance(&mut self, elapsed: Duration) -> FrameTime {
@@ -310,7 +345,9 @@ impl<G: Game> Client<G> {
                 self.session = Some(Session::new(welcome).ok_or(Disconnect::OtherMoves)?);
             }
             (Kind::Notice, Some(session)) => {
-                from_bytes(frame).and_then(|notice| session.hear_notice(notice)).ok_or(NONSENSE)?;
+                from_bytes(frame)
+                    .and_then(|notice| session.hear_notice(notice, &mut self.events))
+                    .ok_or(NONSENSE)?;
             }
             (Kind::Exact, Some(session)) => session.hear_exact(frame),
             (Kind::Snapshot, Some(session)) => {

@@ -34,6 +34,25 @@ pub enum ClientEvent<G: Game = ()> {
     Message(Vec<u8>),
     /// The connection ended or was refused. This is the last event.
     Disconnected(Disconnect),
+    /// The player's character is gone. Show the others until [`Spawned`](Self::Spawned) comes again.
+    Despawned,
+    /// Load this level into a fresh world, and then call [`Client::level_loaded`](crate::Client::level_loaded).
+    #[non_exhaustive]
+    LoadLevel {
+        /// Its [name](crate::ServerConfig::with_level_name). It is the server's word, so check it before
+        /// using it as a path.
+        name: String,
+        /// The number that identifies it.
+        level: u64,
+    },
+    /// A [published](crate::Client::published) value has come, changed or gone.
+    #[non_exhaustive]
+    Published {
+        /// The player that it is about, if any.
+        about: Option<PlayerId>,
+        /// Its name.
+        name: String,
+    },
 }
 
 /// How a connection is doing. Bytes are as on the wire, with IPv4, UDP and encryption.

@@ -4,8 +4,10 @@
 //! packet was in time for, which gives the least offset that this packet needed. The offset is steered
 //! to nearly the highest of those, plus a tick for each repeat that loss calls for. Since a report does
 //! not depend on the offset, steering cannot oscillate, and drift needs no handling of its own.
+//!
+//! When packets are suddenly far earlier than they need be, as after the server has stalled, the old
+//! reports are dropped. The clock then slows down, or if that would take too long, is turned back.
 
-use crate::protocol::inputs::MAX_INPUTS;
 use crate::protocol::snapshot::{Arrival, Report, STAMPS_PER_SECOND};
 use std::collections::VecDeque;
 
@@ -17,7 +19,20 @@ const OUTLIERS: usize = 2;
 const SETTLED: usize = 16;
 const UNSETTLED_MARGIN: f64 = 0.03;
 /// Above each of these shares of loss, the lead makes time for one more repeat of every input.
-const LOSS_STEPS: [f64; 3] = [0.003, 0.1, 0.2];
+const LOSS_STEPS: [f64; 3] = [0.003, 0.2, 0.3];
+/// Every packet is sent twice above the second share of loss, until it falls below the first. That buys
+/// as much as waiting for twice the repeats would.
+const DOUBLING: [f64; 2] = [0.055, 0.075];
+/// Until this many reports have come the loss is not known, so packets are doubled.
+const LOSS_KNOWN: u64 = 48;
+const MAX_REPEATS: usize = 32;
+/// The timeline has moved if one report is this many seconds earlier than all before, or if several in
+/// a row are a few ticks earlier.
+const SUDDEN_SHIFT: f64 = 0.25;
+const SHIFT_REPORTS: usize = 4;
+const SHIFT_TICKS: f64 = 1.5;
+/// Seconds of error beyond which a clock whose timeline has moved is turned back.
+const TURN_BACK: f64 = 0.4;
 /// How much faster or slower than real time the clock may run to correct a small error.
 const HASTE: f64 = 0.15;
 const SLACK: f64 = 0.05;
@@ -36,6 +51,11 @@ pub(crate) struct Lead {
     /// These two are smoothed, in ticks.
     round_trip: f64,
     waiting: f64,
+    reports: u64,
+    doubles: bool,
+    /// The tick of the report that last showed the timeline to have moved, and whether that is news.
+    shifted_at: u64,
+    has_shifted: bool,
 }
 
 impl Lead {
@@ -49,6 +69,10 @@ impl Lead {
             least_need: 0.0,
             round_trip: 0.0,
             waiting: 0.0,
+            reports: 0,
+            doubles: true,
+            shifted_at: 0,
+            has_shifted: false,
         }
     }
 
@@ -77,10 +101,18 @@ impl Lead {
 
     /// How many earlier inputs could still arrive in time.
     pub fn repeats(&self) -> usize {
-        ((self.offset.unwrap_or_default() - self.least_need + 0.5) as usize).clamp(1, MAX_INPUTS)
+        ((self.offset.unwrap_or_default() - self.least_need + 0.5) as usize).clamp(1, MAX_REPEATS)
+    }
+
+    /// How many times each packet is sent.
+    pub fn copies(&self) -> u64 {
+        1 + u64::from(self.doubles)
     }
 
     pub fn hear(&mut self, now: f64, tick: u64, report: Report) {
+        if tick < self.shifted_at {
+            return;
+        }
         let age = |arrival: Arrival| {
             let stamps = f64::from(Self::stamp(now).wrapping_sub(arrival.stamp));
             (stamps - ((now * STAMPS_PER_SECOND).ceil() - now * STAMPS_PER_SECOND))
@@ -88,12 +120,18 @@ impl Lead {
                 * self.rate
         };
         let need = |arrival: Arrival| arrival.tick as f64 - (now * self.rate - age(arrival));
-        let needs = (need(report.slowest), need(report.latest));
+        let mut needs = (need(report.slowest), need(report.latest));
         // On average a packet comes half a tick before the step that first could use it.
         let round_trip = age(report.latest) - (tick - report.latest.tick) as f64 - 0.5;
+        if self.drop_outdated(needs.1) {
+            (self.shifted_at, self.has_shifted, needs.0) = (tick, true, needs.1);
+        }
+        let loss = f64::from(report.loss) / 255.0;
+        self.reports += 1;
+        self.doubles = self.reports < LOSS_KNOWN || loss > DOUBLING[usize::from(!self.doubles)];
         let share = 1.0 / (self.needs.len() + 1).min(16) as f64;
-        self.round_trip += (round_trip.clamp(0.0, 2.0 * self.rate) - self.round_trip) * share;
-        self.remember(needs, f64::from(report.loss) / 255.0);
+        self.round_trip += (round_trip.max(0.0) - self.round_trip) * share;
+        self.remember(needs, loss);
         let offset = *self.offset.get_or_insert(self.target);
         self.waiting += ((offset - needs.1 + 0.5).max(0.0) - self.waiting) * share;
     }
@@ -108,14 +146,40 @@ impl Lead {
         }
     }
 
-    /// Steers the clock, which never passes `limit`.
-    pub fn steer(&mut self, now: f64, elapsed: f64, limit: u64) {
-        let Some(offset) = &mut self.offset else { return };
-        let (error, ticks, large) =
-            (self.target - *offset, elapsed * self.rate, LARGE_ERROR * self.rate);
-        let slack = if error < -2.0 * large { 0.5 } else { SLACK };
-        *offset += if error > large { error } else { error.clamp(-slack * ticks, HASTE * ticks) };
+    /// Steers the clock, which never passes `limit`. Returns whether it was turned back.
+    pub fn steer(&mut self, now: f64, elapsed: f64, limit: u64) -> bool {
+        let Some(offset) = &mut self.offset else { return false };
+        let (error, ticks) = (self.target - *offset, elapsed * self.rate);
+        let seconds = error / self.rate;
+        let turns_back = std::mem::take(&mut self.has_shifted) && seconds < -TURN_BACK;
+        let slack = if seconds < -LARGE_ERROR {
+            0.5
+        } else if seconds < -0.5 * LARGE_ERROR {
+            HASTE
+        } else {
+            SLACK
+        };
+        let jumps = turns_back || seconds > LARGE_ERROR;
+        *offset += if jumps { error } else { error.clamp(-slack * ticks, HASTE * ticks) };
         *offset = offset.min(limit as f64 - now * self.rate);
+        turns_back
+    }
+
+    /// Forgets the reports from before the timeline moved, if the newest need shows that it has.
+    fn drop_outdated(&mut self, need: f64) -> bool {
+        let spread = self.target - self.least_need;
+        if need < self.least_need - spread - SUDDEN_SHIFT * self.rate && !self.needs.is_empty() {
+            self.needs.clear();
+            return true;
+        }
+        let old = self.needs.len().saturating_sub(SHIFT_REPORTS - 1);
+        let earliest = self.needs.range(..old).map(|needs| needs.1).fold(f64::MAX, f64::min);
+        let latest = self.needs.range(old..).map(|needs| needs.1).fold(need, f64::max);
+        let has_moved = old >= SETTLED && latest < earliest - SHIFT_TICKS;
+        if has_moved {
+            self.needs.drain(..=old);
+        }
+        has_moved
     }
 
     fn remember(&mut self, needs: (f64, f64), loss: f64) {

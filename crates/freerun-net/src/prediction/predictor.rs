@@ -1,13 +1,14 @@
 //! The player's own character: stepped ahead of the server, and replayed when the server knows better.
 
+use super::contact::{View, Viewer, WithCharacters};
 use super::ledger::{Dated, Ledger};
 use crate::ClientEvent;
 use crate::prediction::schedule::{EffectSchedule, RulesSchedule};
 use crate::protocol::Exact;
 use crate::replication::others::Others;
+use crate::replication::world::{Level, WorldReplica};
 use freerun::{
-    Appearance, Crowd, Effect, Game, Geometry, Input, Quat, Rules, Scratch, State, Vec3, step,
-    tuning,
+    Appearance, Effect, Game, Input, Quat, Region, Rules, Scratch, Sink, State, Vec3, step,
 };
 use std::collections::VecDeque;
 
@@ -21,17 +22,20 @@ const SMOOTHING: f32 = 0.1;
 const MAX_SMOOTHED: f32 = 5.0;
 
 /// What a step needs beside the character.
-pub(crate) struct Surroundings<'a, G: Game> {
+pub(crate) struct Surroundings<'a, 'w, G: Game> {
     pub rules: &'a RulesSchedule<G>,
     pub effects: &'a EffectSchedule,
     pub others: &'a Others<G>,
-    pub geometry: &'a dyn Geometry,
+    /// Ticks between snapshots.
+    pub interval: u32,
+    pub level: &'a mut Level<'w>,
+    pub world: &'a mut WorldReplica,
 }
 
 #[derive(Debug)]
 pub(crate) struct Predictor<G: Game> {
-    /// Each tick's input and the state that it led to, up to the present. Never empty.
-    history: VecDeque<(Input<G>, State<G>)>,
+    /// Each tick's input and view, and the state that they led to, up to the present. Never empty.
+    history: VecDeque<((Input<G>, View), State<G>)>,
     /// The tick of the latest exact state.
     basis: u64,
     ledger: Ledger<G>,
@@ -48,7 +52,7 @@ impl<G: Game> Predictor<G> {
         ledger.revise(exact.since, exact.events, 0, out);
         Self {
             basis: exact.state.tick(),
-            history: [(*exact.state.last_input(), exact.state)].into(),
+            history: [((*exact.state.last_input(), View::default()), exact.state)].into(),
             ledger,
             stepper: Stepper::default(),
             shift: Vec3::ZERO,
@@ -70,7 +74,7 @@ impl<G: Game> Predictor<G> {
     }
 
     /// Up to `count` of the latest inputs, oldest first.
-    pub fn inputs(&self, count: usize) -> Vec<Input<G>> {
+    pub fn inputs(&self, count: usize) -> Vec<(Input<G>, View)> {
         self.history
             .range(self.history.len().saturating_sub(count).max(1)..)
             .map(|&(input, _)| input)
@@ -79,8 +83,8 @@ impl<G: Game> Predictor<G> {
 
     pub fn advance(
         &mut self,
-        input: Input<G>,
-        around: &Surroundings<G>,
+        input: (Input<G>, View),
+        around: &mut Surroundings<G>,
         out: &mut Vec<ClientEvent<G>>,
     ) {
         let mut state = self.state().clone();
@@ -101,7 +105,7 @@ impl<G: Game> Predictor<G> {
         &mut self,
         exact: Option<Exact<G>>,
         stale_from: Option<u64>,
-        around: &Surroundings<G>,
+        around: &mut Surroundings<G>,
         out: &mut Vec<ClientEvent<G>>,
     ) -> Option<f32> {
         let exact = exact
@@ -129,6 +133,27 @@ impl<G: Game> Predictor<G> {
         (wrong || before.hash() != self.state().hash()).then(|| self.hide_jump(&before, rules))
     }
 
+    /// Drops all that came after a tick, and returns how far that moved the character.
+    pub fn turn_back(
+        &mut self,
+        tick: u64,
+        around: &mut Surroundings<G>,
+        out: &mut Vec<ClientEvent<G>>,
+    ) -> Option<f32> {
+        let (tick, before) = (tick.max(self.oldest()), self.state().clone());
+        (tick < before.tick()).then(|| {
+            self.history.truncate((tick - self.oldest()) as usize + 1);
+            self.ledger.revise(tick, Vec::new(), 0, out);
+            around.world.rewind(around.level, tick);
+            self.hide_jump(&before, around.rules.at(tick))
+        })
+    }
+
+    /// From where the character is to where it is shown.
+    pub fn shift(&self) -> Vec3 {
+        self.shift
+    }
+
     pub fn fade(&mut self, elapsed: f32) {
         let kept = (-elapsed / SMOOTHING).exp();
         self.shift = if self.shift.length() > 1e-4 { self.shift * kept } else { Vec3::ZERO };
@@ -153,7 +178,8 @@ impl<G: Game> Predictor<G> {
         predicted.hash() != self.history[0].1.hash()
     }
 
-    fn replay(&mut self, start: u64, around: &Surroundings<G>, events: &mut Vec<Dated<G>>) {
+    fn replay(&mut self, start: u64, around: &mut Surroundings<G>, events: &mut Vec<Dated<G>>) {
+        around.world.rewind(around.level, start);
         let first = (start - self.oldest()) as usize;
         let mut state = self.history[first].1.clone();
         for (input, kept) in self.history.range_mut(first + 1..) {
@@ -182,27 +208,25 @@ impl<G: Game> Predictor<G> {
 #[derive(Debug, Default)]
 struct Stepper<G: Game> {
     scratch: Scratch<G>,
-    crowd: Crowd,
     effects: Vec<Effect>,
 }
 
 impl<G: Game> Stepper<G> {
-    fn step(&mut self, state: &mut State<G>, input: &Input<G>, around: &Surroundings<G>) {
-        let rules = around.rules.at(state.tick() + 1);
+    fn step(
+        &mut self,
+        state: &mut State<G>,
+        &(input, view): &(Input<G>, View),
+        around: &mut Surroundings<G>,
+    ) {
+        let tick = state.tick() + 1;
+        let (rules, geometry) = (around.rules.at(tick), around.level.geometry());
         self.effects.clear();
-        self.effects.extend(around.effects.at(state.tick() + 1));
-        if rules.tuning().body.others == tuning::Others::Ignore {
-            step(state, input, &self.effects, rules, around.geometry, &mut self.scratch);
-        } else {
-            self.crowd.fill(around.others.capsules(state.tick(), rules, around.geometry));
-            step(
-                state,
-                input,
-                &self.effects,
-                rules,
-                &self.crowd.within(around.geometry),
-                &mut self.scratch,
-            );
-        }
+        self.effects.extend(around.effects.at(tick));
+        let viewer = Viewer { view, tick, interval: around.interval, rules, geometry };
+        let gather =
+            |region: &Region, sink: &mut Sink<'_>| around.others.gather(&viewer, region, sink);
+        let geometry = WithCharacters(geometry, gather);
+        let events = step(state, &input, &self.effects, rules, &geometry, &mut self.scratch);
+        around.world.predict(around.level, rules.moment(tick), events);
     }
 }

@@ -29,12 +29,13 @@ pub(crate) enum Kind {
     Exact,
     Message,
     Notice,
+    Request,
 }
 
 impl Kind {
     fn from_byte(byte: u8) -> Option<Self> {
         use Kind::*;
-        [Hello, Bye, Reliable, Piece, Inputs, Snapshot, Exact, Message, Notice]
+        [Hello, Bye, Reliable, Piece, Inputs, Snapshot, Exact, Message, Notice, Request]
             .get(usize::from(byte))
             .copied()
     }
@@ -107,7 +108,7 @@ impl Channel {
 
     /// The share of the other end's packets that have been lost lately.
     pub fn loss(&self) -> f32 {
-        self.arrivals.loss
+        self.arrivals.loss()
     }
 
     /// How long ago the other end was last heard.
@@ -257,6 +258,8 @@ struct Arrivals {
     /// Bit n stands for the packet n before the newest.
     seen: u128,
     loss: f32,
+    /// How many packets the loss is averaged over so far.
+    counted: f32,
 }
 
 impl Arrivals {
@@ -265,9 +268,15 @@ impl Arrivals {
     /// About how many packets the loss is averaged over.
     const MEMORY: f32 = 512.0;
 
+    /// A link is taken to lose this share until it has shown otherwise.
+    const ASSUMED_LOSS: f32 = 0.005;
+
     fn new() -> Self {
-        // A link is taken to be a little lossy until it has shown otherwise.
-        Self { newest: None, seen: u128::MAX, loss: 0.005 }
+        Self { newest: None, seen: u128::MAX, loss: 0.0, counted: Self::PATIENCE as f32 }
+    }
+
+    fn loss(&self) -> f32 {
+        self.loss.max(Self::ASSUMED_LOSS * (1.0 - self.counted / Self::MEMORY))
     }
 
     fn is_new(&mut self, sequence: u16) -> bool {
@@ -280,7 +289,8 @@ impl Arrivals {
         }
         for back in (0..Self::PATIENCE).rev().take(ahead as usize) {
             let lost = f32::from(self.seen >> back & 1 == 0);
-            self.loss += (lost - self.loss) / Self::MEMORY;
+            self.counted = (self.counted + 1.0).min(Self::MEMORY);
+            self.loss += (lost - self.loss) / self.counted;
         }
         self.seen = self.seen.checked_shl(ahead as u32).unwrap_or(0) | 1;
         self.newest = Some(sequence);

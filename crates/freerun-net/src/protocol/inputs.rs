@@ -1,14 +1,15 @@
 //! What a client sends on every tick: its latest inputs, and what it has heard from the server.
 
 use super::bits::{BitReader, BitWriter, from_bytes, to_bytes};
+use crate::prediction::contact::View;
 use freerun::{Game, Input};
 
 /// The most inputs in one frame.
-pub(crate) const MAX_INPUTS: usize = 32;
+pub(crate) const MAX_INPUTS: usize = 256;
 /// How many snapshots before the newest a frame also acknowledges.
-pub(crate) const EARLIER_ACKS: u32 = 4;
-/// Parts of a tick in which [`Claim::view_lag`] is counted.
-pub(crate) const LAG_UNITS: f64 = 16.0;
+pub(crate) const EARLIER_ACKS: u32 = 8;
+/// [`Inputs::epoch`] wraps round at this.
+pub(crate) const EPOCHS: u8 = 8;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Inputs<G: Game> {
@@ -16,10 +17,14 @@ pub(crate) struct Inputs<G: Game> {
     pub stamp: u16,
     /// The tick that the last input leads to, or with no inputs, that of the newest snapshot.
     pub tick: u64,
+    /// How often the client has turned its clock back, and so made inputs for some ticks again.
+    pub epoch: u8,
+    /// The client has no character, and the input only says what the player looks at and holds.
+    pub is_idle: bool,
     pub ack: Option<Ack>,
     pub claim: Option<Claim>,
     /// Oldest first, one for each tick.
-    pub inputs: Vec<Input<G>>,
+    pub inputs: Vec<(Input<G>, View)>,
 }
 
 /// The snapshots that have arrived.
@@ -36,8 +41,6 @@ pub(crate) struct Claim {
     pub hash: u32,
     /// The tick of the exact state that the prediction started from.
     pub basis: u64,
-    /// How far before the frame's tick the other players were shown.
-    pub view_lag: u16,
 }
 
 impl<G: Game> Inputs<G> {
@@ -45,6 +48,8 @@ impl<G: Game> Inputs<G> {
         let mut writer = BitWriter::after(Vec::with_capacity(64));
         writer.bits(self.stamp.into(), 16);
         writer.bits(self.tick, 16);
+        writer.bits(self.epoch.into(), EPOCHS.ilog2());
+        writer.flag(self.is_idle);
         writer.flag(self.ack.is_some());
         if let Some(ack) = self.ack {
             writer.signed(self.tick.wrapping_sub(ack.tick) as i64, 5);
@@ -54,11 +59,10 @@ impl<G: Game> Inputs<G> {
         if let Some(claim) = self.claim {
             writer.bits(claim.hash.into(), 32);
             writer.number(self.tick - claim.basis, 10);
-            writer.number(claim.view_lag.into(), 9);
         }
         writer.number(self.inputs.len() as u64, 3);
         let mut deltas = Deltas::default();
-        self.inputs.iter().for_each(|input| deltas.write(&mut writer, input));
+        self.inputs.iter().for_each(|(input, view)| deltas.write(&mut writer, input, *view));
         writer.finish()
     }
 
@@ -69,18 +73,19 @@ impl<G: Game> Inputs<G> {
         let tick = now.checked_add_signed(
             ((reader.bits(16)? as u16).wrapping_sub(now as u16) as i16).into(),
         )?;
+        let (epoch, is_idle) = (reader.bits(EPOCHS.ilog2())? as u8, reader.flag()?);
         let ack = reader.optional(|reader| {
             let tick = tick.checked_add_signed(-reader.signed(5)?)?;
             Some(Ack { tick, earlier: reader.bits(EARLIER_ACKS)? as u8 })
         })?;
         let claim = reader.optional(|reader| {
             let (hash, basis) = (reader.bits(32)? as u32, tick.checked_sub(reader.number(10)?)?);
-            Some(Claim { hash, basis, view_lag: reader.number(9)?.try_into().ok()? })
+            Some(Claim { hash, basis })
         })?;
         let count = reader.number(3).filter(|&count| count <= MAX_INPUTS as u64)?;
         let mut deltas = Deltas::default();
         let inputs = (0..count).map(|_| deltas.read(&mut reader)).collect::<Option<_>>()?;
-        Some(Self { stamp, tick, ack, claim, inputs })
+        Some(Self { stamp, tick, epoch, is_idle, ack, claim, inputs })
     }
 }
 
@@ -89,6 +94,7 @@ impl<G: Game> Inputs<G> {
 struct Deltas<G: Game> {
     previous: Option<Input<G>>,
     turn: [u16; 2],
+    view: View,
 }
 
 impl<G: Game> Deltas<G> {
@@ -96,6 +102,11 @@ impl<G: Game> Deltas<G> {
 
     fn look(input: &Input<G>) -> [u16; 2] {
         [input.raw.yaw, input.raw.pitch as u16]
+    }
+
+    /// The orders of the codes for a view's lags, which are small once they are differences.
+    fn view_orders(&self) -> [u32; 2] {
+        if self.previous.is_some() { [0, 1] } else { [5, 10] }
     }
 
     fn expected_look(&self) -> Option<[u16; 2]> {
@@ -110,8 +121,11 @@ impl<G: Game> Deltas<G> {
         }
     }
 
-    fn write(&mut self, writer: &mut BitWriter, input: &Input<G>) {
+    fn write(&mut self, writer: &mut BitWriter, input: &Input<G>, view: View) {
         let (previous, expected) = (self.previous.unwrap_or_default(), self.expected_look());
+        let (before, orders) = (std::mem::replace(&mut self.view, view), self.view_orders());
+        writer.signed(i64::from(view.snapshot_lag) - i64::from(before.snapshot_lag), orders[0]);
+        writer.signed(i64::from(view.shown_lag) - i64::from(before.shown_lag), orders[1]);
         for (axis, angle) in Self::look(input).into_iter().enumerate() {
             match expected {
                 Some(expected) => writer
@@ -133,7 +147,13 @@ impl<G: Game> Deltas<G> {
         self.advance(input);
     }
 
-    fn read(&mut self, reader: &mut BitReader) -> Option<Input<G>> {
+    fn read(&mut self, reader: &mut BitReader) -> Option<(Input<G>, View)> {
+        let orders = self.view_orders();
+        for (lag, order) in
+            [&mut self.view.snapshot_lag, &mut self.view.shown_lag].into_iter().zip(orders)
+        {
+            *lag = lag.wrapping_add(reader.signed(order)? as u16);
+        }
         let (mut input, expected) = (self.previous.unwrap_or_default(), self.expected_look());
         let mut angle = |axis: usize| match expected {
             Some(expected) => {
@@ -152,6 +172,6 @@ impl<G: Game> Deltas<G> {
             input.game = from_bytes(&reader.blob()?)?;
         }
         self.advance(&input);
-        Some(input)
+        Some((input, self.view))
     }
 }

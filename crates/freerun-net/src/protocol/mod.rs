@@ -1,6 +1,7 @@
 //! The wire format, which both ends share. It is private, and [`PROTOCOL`] names its version.
 
 pub(crate) mod bits;
+pub(crate) mod body;
 pub(crate) mod channel;
 pub(crate) mod inputs;
 mod pieces;
@@ -8,12 +9,12 @@ pub(crate) mod record;
 pub(crate) mod reliable;
 pub(crate) mod snapshot;
 
-use crate::{Disconnect, PlayerId};
+use crate::{Disconnect, PlayerId, Viewpoint};
 use bits::from_bytes;
-use freerun::{Effect, Event, Game, Loadout, Rules, SIMULATION_REVISION, State, Tuning};
+use freerun::{BodyKey, Effect, Event, Game, Loadout, Rules, SIMULATION_REVISION, State, Tuning};
 use serde::{Deserialize, Serialize};
 
-const PROTOCOL: u32 = 1;
+const PROTOCOL: u32 = 2;
 
 /// What IPv4, UDP and netcode's prefix, sequence number and authentication tag add to a packet.
 pub(crate) const OVERHEAD: usize = 20 + 8 + 1 + 3 + 16;
@@ -27,7 +28,7 @@ pub(crate) struct Identity {
     protocol: u32,
     revision: u32,
     moves: u64,
-    level: u64,
+    pub level: u64,
 }
 
 impl Identity {
@@ -35,7 +36,12 @@ impl Identity {
         Self {
             protocol: PROTOCOL,
             revision: SIMULATION_REVISION,
-            moves: rules.fingerprint(),
+            // Modes are sent by their place in the list, which the fingerprint does not wholly cover.
+            moves: rules
+                .move_names()
+                .iter()
+                .flat_map(|name| name.to_string().into_bytes())
+                .fold(rules.fingerprint(), |hash, byte| hash.wrapping_mul(31) ^ u64::from(byte)),
             level,
         }
     }
@@ -50,7 +56,7 @@ impl Identity {
             Err(Disconnect::OtherRevision { server: self.revision, client: client.revision })
         } else if client.moves != self.moves {
             Err(Disconnect::OtherMoves)
-        } else if client.level != self.level {
+        } else if client.level != self.level && !hello.any_level {
             Err(Disconnect::OtherLevel)
         } else {
             Ok(hello)
@@ -64,6 +70,22 @@ pub(crate) struct Hello {
     pub identity: Identity,
     pub loadout: Loadout,
     pub ghost: bool,
+    pub spectator: bool,
+    /// The client has no level yet, and will load the one that it is told to.
+    pub any_level: bool,
+}
+
+impl Hello {
+    pub fn new(identity: Identity) -> Self {
+        Self { identity, loadout: Loadout::ALL, ghost: false, spectator: false, any_level: false }
+    }
+}
+
+/// What a client tells the server, beside its inputs.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) enum Request {
+    Loaded { round: u32, level: u64 },
+    Viewpoint(Viewpoint),
 }
 
 /// What the server tells a client reliably. A tick is the one that the affected step leads to.
@@ -75,6 +97,37 @@ pub(crate) enum Notice<G: Game> {
     Effect(u64, Effect),
     /// An event that snapshots give by number from now on.
     CommonEvent(Event<G>),
+    /// The character is gone, and with it the effects that were still to come.
+    DropEffects,
+    Level(LevelChange),
+    World(Change),
+    /// A value is set, or removed.
+    Published(Option<PlayerId>, String, Option<Vec<u8>>),
+}
+
+/// Something that happens to a body of the world.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Change {
+    pub tick: u64,
+    pub key: BodyKey,
+    pub kind: ChangeKind,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) enum ChangeKind {
+    Triggered,
+    Inserted(Vec<u8>),
+    Removed,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct LevelChange {
+    /// How often the level has changed, which tells an answer to this change from one to the last.
+    pub round: u32,
+    /// The old level's last tick.
+    pub tick: u64,
+    pub level: u64,
+    pub name: String,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -83,6 +136,7 @@ pub(crate) struct Welcome<G: Game> {
     pub player: PlayerId,
     pub tick_rate: u32,
     pub snapshot_interval: u32,
+    pub takes_late_inputs: bool,
     /// The tuning in force and those to come, each with its first tick.
     pub tunings: Vec<(u64, Tuning<G>)>,
     pub common_events: Vec<Event<G>>,
@@ -106,9 +160,7 @@ mod tests {
     #[test]
     fn another_protocol_or_revision_is_refused_by_name() {
         let ours = Identity::new::<()>(&Rules::new(Tuning::default(), 60).unwrap(), 7);
-        let answer = |identity| {
-            ours.admit(&to_bytes(&Hello { identity, loadout: Loadout::ALL, ghost: false })).err()
-        };
+        let answer = |identity| ours.admit(&to_bytes(&Hello::new(identity))).err();
         assert_eq!(answer(ours), None);
         assert_eq!(answer(Identity { protocol: 99, ..ours }), Some(Disconnect::OtherProtocol));
         let refusal = Disconnect::OtherRevision { server: SIMULATION_REVISION, client: 99 };

@@ -3,6 +3,7 @@
 //! A rider's position and frame are relative to its platform.
 
 use super::bits::{BitReader, BitWriter, from_bytes, to_bytes};
+use freerun::packing;
 use freerun::{
     Appearance, BodyKey, DVec3, Game, Geometry, Hook, Layers, Pose, Quat, Rules, State, Vec3,
 };
@@ -35,7 +36,14 @@ const BASE_VELOCITY: Group = Group(27..30, 3);
 /// The count of teleports, then the layers.
 const RARE: Group = Group(30..32, 0);
 
+/// The cues that the core packs come after all of those, each a group of its own.
+const CUES: usize = 32;
+const CUE_ORDER: u32 = 2;
+const FIELDS: usize = CUES + packing::LEN;
+
 const PLATFORM: i32 = 2;
+/// Odd, and far from the few teleports that one life has between two records.
+const TELEPORTS_PER_LIFE: u8 = 97;
 
 /// Velocity comes before position, which is predicted from it.
 const GROUPS: [Group; 13] = [
@@ -54,18 +62,33 @@ const GROUPS: [Group; 13] = [
     RARE,
 ];
 
-#[derive(Clone, Debug, Default, PartialEq)]
+fn groups() -> impl Iterator<Item = Group> {
+    let cues = packing::WIDTHS.iter().scan(CUES, |end, width| {
+        *end += width;
+        Some(Group(*end - width..*end, CUE_ORDER))
+    });
+    GROUPS.into_iter().chain(cues)
+}
+
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Record {
     pub tick: u64,
-    fields: [i32; 32],
+    fields: [i32; FIELDS],
     game: Box<[u8]>,
 }
 
+impl Default for Record {
+    fn default() -> Self {
+        Self { tick: 0, fields: [0; FIELDS], game: Box::default() }
+    }
+}
+
 impl Record {
-    /// `spawns` counts as teleports, so that nothing is interpolated from one life into the next.
+    /// `lives` count as teleports, so that nothing is interpolated from one life into the next.
     pub fn capture<G: Game>(
         state: &State<G>,
-        spawns: u8,
+        tick: u64,
+        lives: u32,
         rules: &Rules<G>,
         geometry: &dyn Geometry,
     ) -> Self {
@@ -93,8 +116,7 @@ impl Record {
             hook.rope_length.map_or(1, |length| 2 + (f64::from(length) * PER_METRE) as i32)
         };
 
-        let mut record =
-            Self { tick: state.tick(), game: to_bytes(&seen.game).into(), ..Self::default() };
+        let mut record = Self { tick, game: to_bytes(&seen.game).into(), ..Self::default() };
         record.round(VELOCITY, (seen.velocity - carried).to_array(), PER_METRE_PER_SECOND);
         record.round(POSITION, position.to_array(), PER_METRE);
         record.round(LOOK, [seen.yaw, seen.pitch], PER_DEGREE);
@@ -109,8 +131,12 @@ impl Record {
         record.round(BASE_VELOCITY, seen.base_velocity.to_array(), PER_METRE_PER_SECOND);
         record.set(
             RARE,
-            [seen.teleports.wrapping_add(spawns).into(), state.capsule(rules).layers.0 as i32],
+            [
+                seen.teleports.wrapping_add((lives as u8).wrapping_mul(TELEPORTS_PER_LIFE)).into(),
+                state.capsule(rules).layers.0 as i32,
+            ],
         );
+        record.fields[CUES..].copy_from_slice(&packing::pack(&seen));
         record
     }
 
@@ -120,11 +146,9 @@ impl Record {
         rules: &Rules<G>,
         pose_of: impl FnOnce(BodyKey) -> Option<Pose>,
     ) -> Option<Appearance<G>> {
-        let ([mode, grounded, boosted], [rope], [riding, low, high]) =
-            (self.get(MODE), self.get(ROPE), self.get(BASE));
-        let mut seen = Appearance::<G>::default();
-        seen.base = (riding != 0).then_some(BodyKey(u64::from(low as u32) | (high as u64) << 32));
-        let platform = seen.base.filter(|_| riding == PLATFORM);
+        let ([mode, grounded, boosted], [rope]) = (self.get(MODE), self.get(ROPE));
+        let (mut seen, platform) = (Appearance::<G>::default(), self.platform());
+        seen.base = self.base();
         let pose = platform.map_or(Some(Pose::IDENTITY), pose_of)?;
         seen.position = pose.to_world(self.vector(POSITION, PER_METRE));
         seen.base_velocity = self.vector(BASE_VELOCITY, PER_METRE_PER_SECOND).as_vec3();
@@ -141,7 +165,27 @@ impl Record {
         seen.hook = (rope > 0).then(|| Hook::new(self.vector(HOOK, PER_METRE), rope_length));
         seen.teleports = self.get::<2>(RARE)[0] as u8;
         seen.game = from_bytes(&self.game).unwrap_or_default();
+        packing::unpack(&self.fields[CUES..], &mut seen);
         Some(seen)
+    }
+
+    /// Where the feet are, at less cost than the whole appearance.
+    pub fn position(&self, pose_of: impl FnOnce(BodyKey) -> Option<Pose>) -> Option<DVec3> {
+        let position = self.vector(POSITION, PER_METRE);
+        self.platform().map_or(Some(position), |body| Some(pose_of(body)?.to_world(position)))
+    }
+
+    pub fn height(&self) -> f32 {
+        self.scaled::<1>(HEIGHT, PER_METRE)[0]
+    }
+
+    fn base(&self) -> Option<BodyKey> {
+        let [riding, low, high] = self.get(BASE);
+        (riding != 0).then_some(BodyKey(u64::from(low as u32) | (high as u64) << 32))
+    }
+
+    fn platform(&self) -> Option<BodyKey> {
+        self.base().filter(|_| self.get(BASE) == [PLATFORM])
     }
 
     /// The velocity that it would have if its platform were held still.
@@ -156,7 +200,7 @@ impl Record {
     pub fn write(&self, writer: &mut BitWriter, baseline: &Self, tick_rate: u32) {
         let mut expected = baseline.fields;
         expected[POSITION.0].copy_from_slice(&self.expected_position(baseline, tick_rate));
-        for Group(range, order) in GROUPS {
+        for Group(range, order) in groups() {
             let pairs = self.fields[range.clone()].iter().zip(&expected[range]);
             if writer.flag(pairs.clone().any(|(actual, expected)| actual != expected)) {
                 pairs.for_each(|(actual, &expected)| {
@@ -176,7 +220,7 @@ impl Record {
         tick_rate: u32,
     ) -> Option<Self> {
         let mut record = Self { tick, ..baseline.clone() };
-        for Group(range, order) in GROUPS {
+        for Group(range, order) in groups() {
             if range == POSITION.0 {
                 record.set(POSITION, record.expected_position(baseline, tick_rate));
             }

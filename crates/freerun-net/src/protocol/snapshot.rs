@@ -1,4 +1,5 @@
-//! What the server sends at the snapshot rate: how the client's inputs are arriving, then other players.
+//! What the server sends at the snapshot rate: how the client's inputs are arriving, then bodies and
+//! other players.
 
 use super::MAX_TICK;
 use super::bits::{BitReader, BitWriter};
@@ -11,6 +12,10 @@ pub(crate) const STAMPS_PER_SECOND: f64 = 4000.0;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Header {
     pub tick: u64,
+    /// How many ticks the client's character is behind, waiting for late inputs. None if there is none.
+    pub behind: Option<u64>,
+    /// How many changes to the world the client has been sent, wrapping round.
+    pub world_changes: u8,
     /// Absent if nothing has come since the last snapshot.
     pub report: Option<Report>,
 }
@@ -34,6 +39,8 @@ pub(crate) struct Arrival {
 impl Header {
     pub fn write(&self, writer: &mut BitWriter) {
         writer.number(self.tick, 20);
+        writer.number(self.behind.map_or(0, |behind| behind + 1), 1);
+        writer.bits(self.world_changes.into(), 8);
         writer.flag(self.report.is_some());
         if let Some(report) = self.report {
             for arrival in [report.latest, report.slowest] {
@@ -46,6 +53,8 @@ impl Header {
 
     pub fn read(reader: &mut BitReader) -> Option<Self> {
         let tick = reader.number(20).filter(|&tick| tick <= MAX_TICK)?;
+        let behind = reader.number(1).filter(|&behind| behind <= tick + 1)?.checked_sub(1);
+        let world_changes = reader.bits(8)? as u8;
         let report = reader.optional(|reader| {
             let mut arrival = || {
                 Some(Arrival {
@@ -55,7 +64,7 @@ impl Header {
             };
             Some(Report { latest: arrival()?, slowest: arrival()?, loss: reader.bits(8)? as u8 })
         })?;
-        Some(Self { tick, report })
+        Some(Self { tick, behind, world_changes, report })
     }
 }
 

@@ -3,11 +3,12 @@
 //! The nearest [`NEAR_COUNT`] come first whenever a tenth of a second has passed since they were sent.
 //! The room that is left goes by time since last sent, weighted by nearness.
 
+use super::bodies::BodyInterest;
 use super::scene::{Need, Scene};
 use crate::protocol::bits::BitWriter;
 use crate::protocol::inputs::{Ack, EARLIER_ACKS};
 use crate::replication::track::MEMORY;
-use freerun::{DVec3, Game};
+use freerun::{BodyKey, DVec3, Game};
 use std::collections::VecDeque;
 
 const NEAR_COUNT: usize = 64;
@@ -38,14 +39,17 @@ struct Known {
     sent: u64,
     /// The tick of the newest record that the client is known to have, or 0.
     acknowledged: u64,
+    /// Bit n is set if the snapshot n before that one also brought it a record.
+    arrivals: u32,
 }
 
 #[derive(Debug, Default)]
 pub(crate) struct Interest {
     /// By slot.
     known: Vec<Known>,
-    /// The slots in each snapshot that may yet be acknowledged.
-    unacknowledged: VecDeque<(u64, Vec<u16>)>,
+    bodies: BodyInterest,
+    /// The slots and bodies in each snapshot that may yet be acknowledged.
+    unacknowledged: VecDeque<(u64, Vec<u16>, Vec<BodyKey>)>,
     /// Slots under a key that sorts the first to be sent lowest.
     queue: Vec<(u32, u16)>,
 }
@@ -53,6 +57,14 @@ pub(crate) struct Interest {
 impl Interest {
     pub fn is_hidden(&self, slot: usize) -> bool {
         self.known.get(slot).is_some_and(|known| known.hidden)
+    }
+
+    /// The ticks of the latest records of a slot that are known to have arrived, newest first.
+    pub fn arrivals(&self, slot: usize, interval: u32) -> impl Iterator<Item = u64> {
+        let Known { acknowledged, arrivals, .. } =
+            self.known.get(slot).copied().unwrap_or_default();
+        let arrived = (0..u32::BITS).filter(move |back| arrivals >> back & 1 == 1);
+        arrived.map(move |back| acknowledged - u64::from(back * interval))
     }
 
     pub fn set_hidden(&mut self, slot: usize, hidden: bool) {
@@ -76,23 +88,31 @@ impl Interest {
 
     pub fn acknowledge(&mut self, ack: Ack, interval: u32) {
         let arrived = u32::from(ack.earlier) << 1 | 1;
-        while let Some((tick, slots)) =
-            self.unacknowledged.pop_front_if(|(tick, _)| *tick <= ack.tick)
+        while let Some((tick, slots, bodies)) =
+            self.unacknowledged.pop_front_if(|(tick, ..)| *tick <= ack.tick)
         {
             let back = (ack.tick - tick) / u64::from(interval);
             if back <= EARLIER_ACKS.into() && arrived >> back & 1 == 1 {
-                slots.into_iter().for_each(|slot| self.known[usize::from(slot)].acknowledge(tick));
+                slots
+                    .into_iter()
+                    .for_each(|slot| self.known[usize::from(slot)].acknowledge(tick, interval));
+                bodies.into_iter().for_each(|key| self.bodies.acknowledge(key, tick));
             }
         }
     }
 
-    /// Writes entries until the budget is spent. One is always written, however large.
+    /// Writes entries until the budget is spent. One is always written, however large. A client that is
+    /// loading has no viewpoint, and is shown nothing.
     pub fn write<G: Game>(
         &mut self,
         writer: &mut BitWriter,
-        viewpoint: DVec3,
+        viewpoint: Option<DVec3>,
         scene: &mut Scene<G>,
     ) {
+        let bodies = viewpoint.map_or(Vec::new(), |from| {
+            self.bodies.write(writer, scene.bodies, from, scene.budget * 8 / 2)
+        });
+        writer.flag(false);
         self.rank(viewpoint, scene);
         let mut slots = Vec::with_capacity(self.queue.len());
         for &(_, slot) in &self.queue {
@@ -106,19 +126,20 @@ impl Interest {
             slots.push(slot);
         }
         let oldest = scene.tick.saturating_sub(scene.rules.ticks(MEMORY).into());
-        self.unacknowledged.pop_front_if(|(tick, _)| *tick < oldest);
-        self.unacknowledged.push_back((scene.tick, slots));
+        self.unacknowledged.pop_front_if(|(tick, ..)| *tick < oldest);
+        self.unacknowledged.push_back((scene.tick, slots, bodies));
     }
 
-    fn rank<G: Game>(&mut self, viewpoint: DVec3, scene: &Scene<G>) {
+    fn rank<G: Game>(&mut self, viewpoint: Option<DVec3>, scene: &Scene<G>) {
         self.known.resize(self.known.len().max(scene.positions.len()), Known::default());
         self.queue.clear();
         for (slot, (known, position)) in (0..).zip(self.known.iter_mut().zip(scene.positions)) {
-            let position = position.filter(|_| !known.hidden);
+            let position = position.filter(|_| !known.hidden && viewpoint.is_some());
             known.set_shown(position.is_some(), scene.tick);
             if known.presence != Presence::Unknown {
                 // The bits of floats that are not negative sort as the floats do.
-                let distance = position.map_or(0.0, |position| viewpoint.to(position).length());
+                let distance = position
+                    .map_or(0.0, |position| viewpoint.unwrap_or_default().to(position).length());
                 self.queue.push((distance.to_bits(), slot));
             }
         }
@@ -151,9 +172,12 @@ impl Known {
         }
     }
 
-    fn acknowledge(&mut self, tick: u64) {
+    fn acknowledge(&mut self, tick: u64, interval: u32) {
         match self.presence {
-            Presence::Shown if tick >= self.since => self.acknowledged = tick,
+            Presence::Shown if tick >= self.since => {
+                let later = ((tick - self.acknowledged) / u64::from(interval)).min(32) as u32;
+                (self.acknowledged, self.arrivals) = (tick, self.arrivals.unbounded_shl(later) | 1);
+            }
             Presence::Leaving if tick >= self.since => self.presence = Presence::Unknown,
             _ => {}
         }

@@ -3,10 +3,15 @@
 //! The server keeps a [`track`] of quantised records for each character, chooses by [`interest`] which
 //! of them a snapshot holds, and codes each once in the tick's [`scene`]. A client builds the same
 //! tracks in [`others`], and shows them a little in the past, by the [`playout`] clock.
+//! The [`world`], the [`bodies`] that the server moves and [`published`] values each go their own way.
 
+pub(crate) mod bodies;
 pub(crate) mod event_log;
+pub(crate) mod history;
 pub(crate) mod interest;
 pub(crate) mod others;
 pub(crate) mod playout;
+pub(crate) mod published;
 pub(crate) mod scene;
 pub(crate) mod track;
+pub(crate) mod world;

@@ -1,12 +1,13 @@
 //! The other players, as snapshots have told of them.
 
 use super::playout::Playout;
+use crate::prediction::contact::{Placed, Viewer, reaches};
 use crate::protocol::bits::{BitReader, from_bytes};
 use crate::protocol::record::Record;
 use crate::protocol::snapshot::{self, CodedEvent, Entry};
 use crate::replication::track::{MEMORY, Track};
-use crate::{ClientEvent, PlayerId, Sight};
-use freerun::{Appearance, Capsule, Event, Game, Geometry, Rules};
+use crate::{ClientEvent, PlayerId};
+use freerun::{Appearance, BodyKey, Event, Game, Pose, Region, Rules, Sink};
 
 /// The most events that wait for their time to be shown.
 const MAX_WAITING: usize = 4096;
@@ -112,40 +113,34 @@ impl<G: Game> Others<G> {
 
     pub fn appearances(
         &self,
-        sight: Sight,
         rules: &Rules<G>,
-        geometry: &dyn Geometry,
+        pose_of: impl Fn(BodyKey) -> Option<Pose>,
     ) -> impl Iterator<Item = (PlayerId, Appearance<G>)> {
+        let time = self.playout.time();
         self.others().filter_map(move |remote| {
-            let sight = Sight { others: sight.others - remote.lag(sight.others), ..sight };
-            Some((remote.id, remote.track.appearance(sight, rules, geometry)?))
+            Some((remote.id, remote.track.appearance(time - remote.lag(time), rules, &pose_of)?))
         })
     }
 
     pub fn ghost(
         &self,
-        sight: Sight,
         rules: &Rules<G>,
-        geometry: &dyn Geometry,
+        pose_of: impl Fn(BodyKey) -> Option<Pose>,
     ) -> Option<Appearance<G>> {
-        self.remotes
-            .iter()
-            .flatten()
-            .find(|remote| remote.id == self.own)?
-            .track
-            .appearance(sight, rules, geometry)
+        let own = self.remotes.iter().flatten().find(|remote| remote.id == self.own)?;
+        own.track.appearance(self.playout.time(), rules, &pose_of)
     }
 
-    /// The best guess at where everyone is at a tick, to collide with.
-    pub fn capsules(
-        &self,
-        tick: u64,
-        rules: &Rules<G>,
-        geometry: &dyn Geometry,
-    ) -> impl Iterator<Item = Capsule> {
-        let sight = Sight { others: tick as f64, own: tick as f64 };
-        self.others()
-            .filter_map(move |remote| remote.track.capsule(remote.id, sight, rules, geometry))
+    /// Reports the capsules that a step meets in a region.
+    pub fn gather(&self, viewer: &Viewer<G>, region: &Region, sink: &mut Sink<'_>) {
+        for remote in self.others() {
+            if let Placed::At(capsule) =
+                viewer.place(remote.id, remote.track.newest_first(), region)
+                && reaches(&capsule, region)
+            {
+                sink.character(&capsule);
+            }
+        }
     }
 
     fn others(&self) -> impl Iterator<Item = &Remote> {

@@ -1,11 +1,14 @@
 //! What every snapshot of one tick is made from.
 
+use super::bodies::MovedBody;
 use super::event_log::EventLog;
-use crate::Player;
+use super::history::History;
+use crate::PlayerId;
 use crate::protocol::bits::BitWriter;
 use crate::protocol::snapshot::{self, Baseline};
 use crate::replication::track::MEMORY;
-use freerun::{DVec3, Game, Rules};
+use freerun::{BodyKey, DVec3, Game, Rules};
+use std::collections::BTreeMap;
 
 pub(crate) struct Scene<'a, G: Game> {
     pub tick: u64,
@@ -13,7 +16,9 @@ pub(crate) struct Scene<'a, G: Game> {
     /// The most bytes in a snapshot.
     pub budget: usize,
     pub rules: &'a Rules<G>,
-    pub players: &'a [Option<Player<G>>],
+    pub bodies: &'a BTreeMap<BodyKey, MovedBody>,
+    pub ids: &'a [Option<PlayerId>],
+    pub histories: &'a [History],
     /// By slot, and packed together since every snapshot reads them all.
     pub positions: &'a [Option<DVec3>],
     pub event_log: &'a EventLog<G>,
@@ -63,8 +68,8 @@ impl<G: Game> Scene<'_, G> {
     }
 
     fn write(&self, writer: &mut BitWriter, slot: usize, need: Need) {
-        let player = self.players[slot].as_ref();
-        let seen = player.and_then(|player| Some((player, player.track.newest()?)));
+        let track = &self.histories[slot].track;
+        let seen = self.ids[slot].zip(track.newest());
         let (Some((player, record)), Need::Introduction(since) | Need::Changes(since)) =
             (seen, need)
         else {
@@ -72,8 +77,8 @@ impl<G: Game> Scene<'_, G> {
         };
         let oldest = self.tick.saturating_sub(self.rules.ticks(MEMORY).into());
         let is_shared = need == Need::Changes(since) && since >= oldest;
-        let baseline = player.track.index(since).filter(|_| is_shared);
-        let baseline = baseline.map_or(Baseline::None(player.id()), Baseline::Acknowledged);
+        let baseline = track.find(since).filter(|_| is_shared);
+        let baseline = baseline.map_or(Baseline::None(player), Baseline::Acknowledged);
         let events = self.event_log.since(slot, since.max(oldest));
         snapshot::write_seen(writer, slot, (record, baseline), events, self.rules.tick_rate());
     }

@@ -2,16 +2,15 @@
 //!
 //! The client draws others from these, and the server rewinds shots with the same code.
 
-use crate::PlayerId;
 use crate::protocol::record::Record;
-use freerun::{Appearance, BodyKey, Capsule, Game, Geometry, Pose, Rules, Vec3};
+use freerun::{Appearance, BodyKey, Game, Geometry, Pose, Rules, Vec3};
 use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 
 /// How long records are kept, in seconds. It bounds the age of a baseline.
 pub(crate) const MEMORY: f32 = 2.0;
 /// How long a character goes on past its newest record, in seconds.
-const MAX_EXTRAPOLATION: f64 = 0.25;
+pub(crate) const MAX_EXTRAPOLATION: f64 = 0.25;
 
 /// The times at which a client showed the world on one frame.
 ///
@@ -44,53 +43,54 @@ impl Track {
     }
 
     pub fn find(&self, tick: u64) -> Option<&Record> {
-        self.records.iter().rev().find(|record| record.tick == tick)
+        // The server's tracks have a record for every tick, except between lives.
+        let back = usize::try_from(self.newest()?.tick.checked_sub(tick)?).ok()?;
+        let guess = self.records.len().checked_sub(back + 1).map(|index| &self.records[index]);
+        guess.filter(|record| record.tick == tick).or_else(|| {
+            self.records.get(self.records.binary_search_by_key(&tick, |record| record.tick).ok()?)
+        })
     }
 
-    /// As [`Track::find`], for a track with a record on every tick.
-    pub fn index(&self, tick: u64) -> Option<&Record> {
-        self.records.get(usize::try_from(tick.checked_sub(self.records.front()?.tick)?).ok()?)
+    pub fn newest_first(&self) -> impl Iterator<Item = &Record> {
+        self.records.iter().rev()
     }
 
+    /// The appearance at a time, with a rider wherever `pose_of` puts its platform.
     pub fn appearance<G: Game>(
         &self,
-        sight: Sight,
+        time: f64,
         rules: &Rules<G>,
-        geometry: &dyn Geometry,
+        pose_of: &dyn Fn(BodyKey) -> Option<Pose>,
     ) -> Option<Appearance<G>> {
-        let place = |record: &Record| {
-            record.appearance(rules, |body| pose_between(body, sight.own, rules, geometry))
-        };
-        let after = self.records.partition_point(|record| record.tick as f64 <= sight.others);
+        let after = self.records.partition_point(|record| record.tick as f64 <= time);
         let earlier = self.records.get(after.saturating_sub(1))?;
-        let elapsed = (sight.others - earlier.tick as f64).max(0.0) * f64::from(rules.dt());
-        let Some(later) = self.records.get(after.max(1)) else {
-            let mut seen = place(earlier)?;
-            seen.position = seen
-                .position
-                .offset(earlier.own_velocity() * elapsed.min(MAX_EXTRAPOLATION) as f32);
-            return Some(seen);
-        };
-        let span = (later.tick - earlier.tick) as f32 * rules.dt();
-        let tangents = [earlier, later].map(|record| record.own_velocity() * span);
-        match (place(earlier), place(later)) {
-            (Some(earlier), Some(later)) => {
-                Some(blend(&earlier, &later, tangents, elapsed as f32 / span))
-            }
-            (earlier, later) => later.or(earlier),
-        }
+        show(earlier, self.records.get(after.max(1)), time, rules, pose_of)
     }
+}
 
-    pub fn capsule<G: Game>(
-        &self,
-        player: PlayerId,
-        sight: Sight,
-        rules: &Rules<G>,
-        geometry: &dyn Geometry,
-    ) -> Option<Capsule> {
-        let mut capsule = self.appearance(sight, rules, geometry)?.capsule(rules);
-        (capsule.key, capsule.layers) = (player.key(), self.newest()?.layers());
-        Some(capsule)
+/// The appearance at a time between two records, or past the only one.
+pub(crate) fn show<G: Game>(
+    earlier: &Record,
+    later: Option<&Record>,
+    time: f64,
+    rules: &Rules<G>,
+    pose_of: &dyn Fn(BodyKey) -> Option<Pose>,
+) -> Option<Appearance<G>> {
+    let place = |record: &Record| record.appearance(rules, pose_of);
+    let elapsed = (time - earlier.tick as f64).max(0.0) * f64::from(rules.dt());
+    let Some(later) = later else {
+        let mut seen = place(earlier)?;
+        let travel = earlier.own_velocity() * elapsed.min(MAX_EXTRAPOLATION) as f32;
+        seen.position = seen.position.offset(travel);
+        return Some(seen);
+    };
+    let span = (later.tick - earlier.tick) as f32 * rules.dt();
+    let tangents = [earlier, later].map(|record| record.own_velocity() * span);
+    match (place(earlier), place(later)) {
+        (Some(earlier), Some(later)) => {
+            Some(blend(&earlier, &later, tangents, elapsed as f32 / span))
+        }
+        (earlier, later) => later.or(earlier),
     }
 }
 
@@ -114,7 +114,7 @@ fn blend<G: Game>(
     seen
 }
 
-fn pose_between<G: Game>(
+pub(crate) fn pose_between<G: Game>(
     body: BodyKey,
     time: f64,
     rules: &Rules<G>,

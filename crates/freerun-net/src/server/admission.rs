@@ -1,9 +1,10 @@
 //! Joining and leaving.
 
-use super::{Connection, Player, Server, ServerEvent};
+use super::{Connection, Server, ServerEvent};
 use crate::protocol::bits::to_bytes;
 use crate::protocol::channel::{Channel, Kind, Packet};
 use crate::protocol::{Hello, Notice, Welcome};
+use crate::replication::history::History;
 use crate::{Disconnect, Error, MAX_PLAYERS, PlayerId};
 use freerun::{Game, Loadout, State};
 use std::collections::{HashSet, VecDeque};
@@ -99,6 +100,7 @@ impl<G: Game> Server<G> {
     pub(crate) fn dismiss(&mut self, player: PlayerId, reason: Disconnect) {
         let Some(slot) = self.slots.remove(&player) else { return };
         (self.ids[slot], self.players[slot]) = (None, None);
+        self.histories[slot] = History::default();
         if let Some(Connection { mut channel, .. }) = self.connections[slot].take() {
             channel.send_bye(&to_bytes(&reason));
             self.unconnected.end(player, channel.session(), &reason);
@@ -108,6 +110,7 @@ impl<G: Game> Server<G> {
             .iter_mut()
             .flatten()
             .for_each(|other| other.interest.vacate(slot, self.tick));
+        self.published.names(Some(player)).iter().for_each(|name| self.unpublish(player, name));
         self.events.push(ServerEvent::Left { player, reason });
     }
 
@@ -140,13 +143,16 @@ impl<G: Game> Server<G> {
     fn admit(&mut self, player: PlayerId, session: u16, hello: Hello) -> Result<(), Disconnect> {
         self.dismiss(player, Disconnect::Rejoined);
         let slot = self.occupy(player).ok_or(Disconnect::Full)?;
-        let mut connection =
-            Connection::new(Channel::new(session, self.config.packet_size), self.tick);
+        let loadout: Loadout =
+            hello.loadout.abilities().filter(|&wish| self.config.loadout.allows(wish)).collect();
+        let channel = Channel::new(session, self.config.packet_size);
+        let mut connection = Connection::new(channel, self.tick, loadout, hello.spectator);
         connection.interest.set_hidden(slot, !hello.ghost);
         connection.notify(&Notice::Welcome(Welcome {
             player,
             tick_rate: self.rules().tick_rate(),
             snapshot_interval: self.interval,
+            takes_late_inputs: self.config.late_ticks(self.rules()) > 0,
             tunings: self
                 .rules
                 .entries()
@@ -155,30 +161,17 @@ impl<G: Game> Server<G> {
                 .collect(),
             common_events: self.event_log.common_events().to_vec(),
         }));
+        for (about, name, value) in self.published.iter() {
+            connection.notify(&Notice::Published(about, name.clone(), Some(value.clone())));
+        }
         self.connections[slot] = Some(connection);
-
-        let loadout: Loadout =
-            hello.loadout.abilities().filter(|&wish| self.config.loadout.allows(wish)).collect();
-        if let Some((position, facing)) = self.next_spawn() {
-            self.place(
-                player,
-                slot,
-                State::new(position, self.rules()).with_facing(facing).with_loadout(loadout),
-            );
+        if hello.any_level {
+            self.ask_to_load(slot);
+        } else {
+            self.enter_level(player, slot);
         }
-        self.events.push(ServerEvent::Joined { player, loadout });
+        self.events.push(ServerEvent::Joined { player, loadout, spectator: hello.spectator });
         Ok(())
-    }
-
-    pub(super) fn place(&mut self, player: PlayerId, slot: usize, state: State<G>) {
-        let state = state.with_tick(self.tick).with_key(player.key());
-        match &mut self.players[slot] {
-            Some(existing) => existing.respawn(state),
-            vacant => *vacant = Some(Player::new(player, state)),
-        }
-        if let Some(connection) = &mut self.connections[slot] {
-            connection.agreement.break_at(self.tick + 1);
-        }
     }
 
     fn occupy(&mut self, player: PlayerId) -> Option<usize> {
@@ -189,6 +182,7 @@ impl<G: Game> Server<G> {
             self.ids.push(None);
             self.connections.push(None);
             self.players.push(None);
+            self.histories.push(History::default());
             self.ids.len() - 1
         });
         self.ids[slot] = Some(player);

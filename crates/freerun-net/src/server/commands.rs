@@ -2,17 +2,12 @@
 
 use super::{Connection, Player, Server};
 use crate::protocol::Notice;
-use crate::{Delivery, Error, PlayerId};
-use freerun::{DVec3, Effect, Game, Input, Rules, State, Tuning, Vec3};
+use crate::protocol::bits::to_bytes;
+use crate::protocol::channel::Kind;
+use crate::{Error, PlayerId};
+use freerun::{Effect, Game, Input, Rules, Tuning};
 
 impl<G: Game> Server<G> {
-    /// Gives a player a character, or replaces the one it has. The server sets its tick and key.
-    pub fn spawn(&mut self, player: PlayerId, state: State<G>) -> Result<(), Error> {
-        state.validate()?;
-        self.place(player, self.slot(player)?, state);
-        Ok(())
-    }
-
     /// Sets the input of a [local](Server::add_local) player, which holds until it is set again.
     pub fn drive(&mut self, player: PlayerId, input: Input<G>) -> Result<(), Error> {
         if self.is_connected(player) {
@@ -39,6 +34,7 @@ impl<G: Game> Server<G> {
     /// Applies an effect in the step that leads to `tick`, which must be in the future.
     pub fn apply_at(&mut self, player: PlayerId, tick: u64, effect: Effect) -> Result<(), Error> {
         effect.validate()?;
+        self.rules.at(tick).check(&effect)?;
         if tick <= self.tick {
             return Err(Error::invalid(
                 "tick",
@@ -63,10 +59,12 @@ impl<G: Game> Server<G> {
         Some(&mut player.state.game)
     }
 
-    /// The earliest tick that every client can hear of in time, for changes to the game's own world.
+    /// The earliest tick that every client with a character can hear of in time, for changes to the game's
+    /// own world.
     pub fn earliest_shared_tick(&self) -> u64 {
+        let playing = self.connections.iter().zip(&self.players).filter(|(_, it)| it.is_some());
         let notices =
-            self.connections.iter().flatten().map(|connection| connection.notice(self.rules()));
+            playing.filter_map(|(connection, _)| Some(connection.as_ref()?.notice(self.rules())));
         self.tick + notices.max().unwrap_or(1)
     }
 
@@ -77,8 +75,7 @@ impl<G: Game> Server<G> {
         // Never before a change that clients already expect.
         let tick = self.earliest_shared_tick().max(self.rules.start_of(u64::MAX) + 1);
         self.rules.add(tick, rules);
-        let notice = Notice::Tuning(tick, Box::new(tuning));
-        self.connections.iter_mut().flatten().for_each(|connection| connection.notify(&notice));
+        self.notify_all(&Notice::Tuning(tick, Box::new(tuning)));
         Ok(tick)
     }
 
@@ -97,36 +94,12 @@ impl<G: Game> Server<G> {
         Ok(())
     }
 
-    /// Sends a message of the game's own to one client.
-    pub fn send(
-        &mut self,
-        player: PlayerId,
-        delivery: Delivery,
-        message: &[u8],
-    ) -> Result<(), Error> {
-        self.connection_mut(player)?.channel.send_message(delivery, message)
-    }
-
-    /// Sends a message of the game's own to every client.
-    pub fn broadcast(&mut self, delivery: Delivery, message: &[u8]) -> Result<(), Error> {
-        delivery.check(message)?;
-        self.connections
-            .iter_mut()
-            .flatten()
-            .try_for_each(|connection| connection.channel.send_message(delivery, message))
-    }
-
-    pub(super) fn next_spawn(&mut self) -> Option<(DVec3, Vec3)> {
-        let index = self.spawns_taken.checked_rem(self.config.spawns.len())?;
-        self.spawns_taken = index + 1;
-        Some(self.config.spawns[index])
-    }
-
     /// Teleports whoever is out of bounds to a spawn, with enough notice to be predicted.
     pub(super) fn return_strays(&mut self) {
         for slot in 0..self.players.len() {
             let strayed = |player: &&Player<G>| {
-                player.returns_at < self.tick && !self.config.contains(player.state.position())
+                player.returns_at < player.state.tick().max(1)
+                    && !self.config.contains(player.state.position())
             };
             let Some(player) = self.players[slot].as_ref().filter(strayed).map(Player::id) else {
                 continue;
@@ -139,7 +112,14 @@ impl<G: Game> Server<G> {
         }
     }
 
-    fn slot(&self, player: PlayerId) -> Result<usize, Error> {
+    pub(super) fn notify_all(&mut self, notice: &Notice<G>) {
+        let bytes = to_bytes(notice);
+        for connection in self.connections.iter_mut().flatten() {
+            connection.channel.send_reliably(Kind::Notice, &bytes);
+        }
+    }
+
+    pub(super) fn slot(&self, player: PlayerId) -> Result<usize, Error> {
         self.slots.get(&player).copied().ok_or(Error::NoPlayer(player))
     }
 
@@ -148,7 +128,7 @@ impl<G: Game> Server<G> {
         self.players[slot].as_mut().ok_or(Error::NoPlayer(player))
     }
 
-    fn connection_mut(&mut self, player: PlayerId) -> Result<&mut Connection<G>, Error> {
+    pub(super) fn connection_mut(&mut self, player: PlayerId) -> Result<&mut Connection<G>, Error> {
         let slot = self.slot(player)?;
         self.connections[slot].as_mut().ok_or(Error::NoPlayer(player))
     }

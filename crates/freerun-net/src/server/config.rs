@@ -2,7 +2,7 @@
 
 use crate::common::{DEFAULT_PACKET_SIZE, DEFAULT_TIMEOUT, check_connection};
 use crate::{Error, MAX_PLAYERS};
-use freerun::{DVec3, Effect, Loadout, Vec3};
+use freerun::{DVec3, Effect, Game, Loadout, Rules, Vec3};
 use std::time::Duration;
 
 /// How a [`Server`](crate::Server) runs. [`Server::new`](crate::Server::new) checks it.
@@ -10,6 +10,7 @@ use std::time::Duration;
 #[must_use]
 pub struct ServerConfig {
     pub(super) level: u64,
+    pub(super) level_name: String,
     pub(super) spawns: Vec<(DVec3, Vec3)>,
     pub(super) bounds: Option<(DVec3, DVec3)>,
     pub(super) loadout: Loadout,
@@ -20,6 +21,9 @@ pub struct ServerConfig {
     pub(super) timeout: Duration,
     pub(super) max_rewind: Duration,
     pub(super) first_tick: u64,
+    pub(super) load_timeout: Duration,
+    pub(super) predicted_contact: bool,
+    late_inputs: Duration,
 }
 
 impl ServerConfig {
@@ -27,6 +31,7 @@ impl ServerConfig {
     pub fn new(level: u64) -> Self {
         Self {
             level,
+            level_name: String::new(),
             spawns: Vec::new(),
             bounds: None,
             loadout: Loadout::ALL,
@@ -37,6 +42,9 @@ impl ServerConfig {
             timeout: DEFAULT_TIMEOUT,
             max_rewind: Duration::from_millis(600),
             first_tick: 0,
+            load_timeout: Duration::from_secs(60),
+            predicted_contact: false,
+            late_inputs: Duration::ZERO,
         }
     }
 
@@ -93,6 +101,47 @@ impl ServerConfig {
         Self { first_tick, ..self }
     }
 
+    /// Names the level, for a client that is [told to load it](crate::ClientEvent::LoadLevel).
+    pub fn with_level_name(self, name: impl Into<String>) -> Self {
+        Self { level_name: name.into(), ..self }
+    }
+
+    /// Sets how long a round waits for those who are loading its level, and how long they may be silent
+    /// meanwhile. By default, 60 s.
+    pub fn with_load_timeout(self, load_timeout: Duration) -> Self {
+        Self { load_timeout, ..self }
+    }
+
+    /// Has each player meet the others where its client expected them, so that pushing needs no correction.
+    ///
+    /// It is off by default, since a recording then needs each player's [obstacles](crate::Player::obstacles).
+    pub fn with_predicted_contact(self, predicted_contact: bool) -> Self {
+        Self { predicted_contact, ..self }
+    }
+
+    /// Has a character wait this long, at most 1 s, for an input that is late, and then catch up.
+    ///
+    /// A burst of loss then costs its player no correction. A character may be behind
+    /// [the server's tick](crate::Server::tick), and take no step or several in one. By default, it never waits.
+    pub fn with_late_inputs(self, window: Duration) -> Self {
+        Self { late_inputs: window, ..self }
+    }
+
+    /// These settings, with another config's level.
+    pub(super) fn with_level_of(&self, other: Self) -> Result<Self, Error> {
+        let Self { level, level_name, spawns, bounds, .. } = other;
+        let config = Self { level, level_name, spawns, bounds, ..self.clone() };
+        config.validate().map(|()| config)
+    }
+
+    pub(super) fn rewind_ticks<G: Game>(&self, rules: &Rules<G>) -> f64 {
+        self.max_rewind.as_secs_f64() * f64::from(rules.tick_rate())
+    }
+
+    pub(super) fn late_ticks<G: Game>(&self, rules: &Rules<G>) -> u64 {
+        (self.late_inputs.as_secs_f64() * f64::from(rules.tick_rate())).round() as u64
+    }
+
     pub(super) fn validate(&self) -> Result<(), Error> {
         check_connection(self.packet_size, self.timeout)?;
         Error::check_range("max_players", self.max_players, 1..=MAX_PLAYERS)?;
@@ -100,6 +149,17 @@ impl ServerConfig {
         Error::check_range("bandwidth", self.bandwidth, 1000..=10_000_000)?;
         Error::check_range("max_rewind", self.max_rewind, Duration::ZERO..=Duration::from_secs(1))?;
         Error::check_range("first_tick", self.first_tick, 0..=crate::protocol::MAX_TICK / 2)?;
+        Error::check_range(
+            "late_inputs",
+            self.late_inputs,
+            Duration::ZERO..=Duration::from_secs(1),
+        )?;
+        Error::check_range(
+            "load_timeout",
+            self.load_timeout,
+            Duration::ZERO..=Duration::from_secs(3600),
+        )?;
+        Error::check_range("the length of a level's name", self.level_name.len(), 0..=4096)?;
         for &(position, facing) in &self.spawns {
             Effect::teleport_facing(position, facing).validate()?;
             if !self.contains(position) {

@@ -2,17 +2,18 @@
 
 use super::{Player, ServerConfig};
 use crate::prediction::agreement::Agreement;
+use crate::prediction::contact::View;
 use crate::prediction::input_buffer::InputBuffer;
-use crate::protocol::Notice;
 use crate::protocol::bits::{BitWriter, to_bytes};
 use crate::protocol::channel::{Channel, Kind};
-use crate::protocol::inputs::{Claim, Inputs, LAG_UNITS};
+use crate::protocol::inputs::{Claim, Inputs};
 use crate::protocol::reliable::RESEND_AFTER;
 use crate::protocol::snapshot::Header;
+use crate::protocol::{Change, Notice};
 use crate::replication::interest::Interest;
 use crate::replication::scene::Scene;
-use crate::{Disconnect, Sight};
-use freerun::{Game, Rules};
+use crate::{Disconnect, Sight, Viewpoint};
+use freerun::{DVec3, Game, Input, Loadout, Rules};
 use std::time::Duration;
 
 /// Bytes that a client may send in a second, and save up. The rest is dropped unread.
@@ -25,6 +26,8 @@ const MAX_UNREAD: usize = 4 << 20;
 const MESSAGE_COST: usize = 64;
 /// The most notice that any client is given of an effect or a tuning, in seconds.
 const MAX_NOTICE: f32 = 1.0;
+/// How long the inputs of a client that has yet to send any are expected to wait, in seconds.
+const USUAL_WAIT: f32 = 0.1;
 
 #[derive(Debug)]
 pub(super) struct Connection<G: Game> {
@@ -32,36 +35,64 @@ pub(super) struct Connection<G: Game> {
     pub agreement: Agreement<G>,
     pub interest: Interest,
     pub joined_at: u64,
-    inputs: InputBuffer<G>,
+    pub inputs: InputBuffer<G>,
+    pub loadout: Loadout,
+    pub is_spectator: bool,
+    /// Whether the client has the present level.
+    pub is_loaded: bool,
+    /// Where the client has asked to watch from while it has no character, and where that last was.
+    pub viewpoint: Option<Viewpoint>,
+    pub position: DVec3,
+    world_changes: u8,
     allowance: f32,
     unread: usize,
     acknowledged: u64,
-    /// These three count ticks.
+    view: View,
+    /// These two count ticks.
     round_trip: f32,
-    view_lag: f64,
     /// How far the client has predicted past a snapshot when it gets it, at worst.
     lead: Option<f32>,
 }
 
 impl<G: Game> Connection<G> {
-    pub fn new(channel: Channel, tick: u64) -> Self {
+    pub fn new(channel: Channel, tick: u64, loadout: Loadout, is_spectator: bool) -> Self {
         Self {
             channel,
             agreement: Agreement::default(),
             interest: Interest::default(),
             joined_at: tick,
             inputs: InputBuffer::default(),
+            loadout,
+            is_spectator,
+            is_loaded: false,
+            viewpoint: None,
+            position: DVec3::ZERO,
+            world_changes: 0,
             allowance: BYTES_PER_SECOND / 4.0,
             unread: 0,
             acknowledged: 0,
             round_trip: 0.0,
-            view_lag: 0.0,
+            view: View::default(),
             lead: None,
         }
     }
 
     pub fn notify(&mut self, notice: &Notice<G>) {
         self.channel.send_reliably(Kind::Notice, &to_bytes(notice));
+    }
+
+    pub fn notify_of_world(&mut self, change: &Change) {
+        self.world_changes = self.world_changes.wrapping_add(1);
+        self.notify(&Notice::World(change.clone()));
+    }
+
+    /// Starts a character at a tick. `first` is its last input, if the client had none until now.
+    pub fn begin_life(&mut self, tick: u64, first: Option<Input<G>>) {
+        self.inputs.restart(tick, first);
+        if first.is_some() {
+            self.agreement = Agreement::default();
+        }
+        self.agreement.break_at(tick + 1);
     }
 
     /// Whether the client may still send a packet of this size.
@@ -85,9 +116,18 @@ impl<G: Game> Connection<G> {
         }
     }
 
-    pub fn receive_inputs(&mut self, bytes: &[u8], tick: u64, interval: u32, rules: &Rules<G>) {
+    pub fn receive_inputs(
+        &mut self,
+        bytes: &[u8],
+        tick: u64,
+        interval: u32,
+        has_character: bool,
+        rules: &Rules<G>,
+    ) {
         let Some(frame) = Inputs::<G>::decode(bytes, tick) else { return };
-        self.inputs.add(&frame, tick + 1, rules);
+        if self.inputs.add(&frame, tick, has_character, rules) {
+            self.lead = None;
+        }
         if let Some(claim) = frame.claim.filter(|claim| claim.basis <= tick) {
             self.agreement.acknowledge(claim.basis);
         }
@@ -110,7 +150,10 @@ impl<G: Game> Connection<G> {
     pub fn notice(&self, rules: &Rules<G>) -> u64 {
         let resend = if self.channel.loss() > 0.01 { RESEND_AFTER.as_secs_f32() } else { 0.0 };
         let most = rules.ticks(MAX_NOTICE);
+        let expected =
+            (self.acknowledged > 0).then(|| self.round_trip + rules.ticks(USUAL_WAIT) as f32);
         self.lead
+            .or(expected)
             .map_or(most, |lead| {
                 (lead as u32).saturating_add(3 + rules.ticks(resend + 0.02)).min(most)
             })
@@ -125,39 +168,44 @@ impl<G: Game> Connection<G> {
         if self.channel.reliable().is_broken() || self.unread > MAX_UNREAD {
             return Some(Disconnect::Overflow);
         }
-        (self.channel.silence() > config.timeout).then_some(Disconnect::TimedOut)
+        let loading = if self.is_loaded { Duration::ZERO } else { config.load_timeout };
+        (self.channel.silence() > config.timeout.max(loading)).then_some(Disconnect::TimedOut)
     }
 
-    /// Gives the player the input for the step to `tick`, and returns the client's claim about it.
+    /// Gives the player the input for the step to `tick`. Returns what the client knew and claimed of it.
     pub fn drive(
         &mut self,
-        player: Option<&mut Player<G>>,
+        player: &mut Player<G>,
         tick: u64,
         rules: &Rules<G>,
-    ) -> Option<Claim> {
-        let (taken, player) = (self.inputs.take(), player?);
-        let edited =
-            player.unedited.as_ref().is_some_and(|unedited| *unedited != player.state.game);
-        if taken.is_none() || edited {
-            self.agreement.break_at(tick);
-        }
-        let (input, claim) =
-            taken.unwrap_or_else(|| (self.inputs.guess(player.input, rules), None));
-        self.view_lag = claim.map_or(self.view_lag, |claim| f64::from(claim.view_lag) / LAG_UNITS);
+    ) -> (Option<View>, Option<Claim>) {
+        let (input, view, claim) = match self.inputs.take(rules) {
+            Ok((input, view, claim)) => (input, Some(view), claim),
+            Err(guess) => {
+                self.agreement.break_at(tick);
+                (guess, None, None)
+            }
+        };
+        self.view = view.unwrap_or(self.view);
         player.input = input;
-        player.sight = Sight { others: tick as f64 - self.view_lag, own: tick as f64 - 1.0 };
+        player.sight = Sight { others: self.view.shown(tick), own: tick as f64 - 1.0 };
         player.round_trip = Duration::from_secs_f32(self.round_trip * rules.dt());
-        claim
+        (view, claim)
     }
 
     pub fn send_snapshot(&mut self, own: Option<&Player<G>>, scene: &mut Scene<G>) {
         let mut writer = BitWriter::after(Vec::with_capacity(scene.budget + 8));
-        Header { tick: scene.tick, report: self.inputs.report(self.channel.loss()) }
-            .write(&mut writer);
+        let header = Header {
+            tick: scene.tick,
+            behind: own.map(|own| scene.tick - own.state.tick()),
+            world_changes: self.world_changes,
+            report: self.inputs.report(self.channel.loss()),
+        };
+        header.write(&mut writer);
         if let Some(own) = own {
             self.agreement.send(&own.state, scene.rules, &mut self.channel);
-            self.interest.write(&mut writer, own.state.position(), scene);
         }
+        self.interest.write(&mut writer, self.is_loaded.then_some(self.position), scene);
         self.channel.flush_reliable();
         self.channel.send(Kind::Snapshot, &writer.finish());
     }

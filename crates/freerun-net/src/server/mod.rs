@@ -4,62 +4,33 @@ mod admission;
 mod commands;
 mod config;
 mod connection;
+mod event;
+mod messages;
 mod player;
 mod rewind;
+mod rounds;
+mod stepping;
+mod world;
 
 pub use config::ServerConfig;
+pub use event::ServerEvent;
 pub use player::Player;
 pub use rewind::Hit;
 
 use crate::prediction::schedule::RulesSchedule;
+use crate::protocol::bits::from_bytes;
 use crate::protocol::channel::{Kind, Packet, frame_size};
-use crate::protocol::{Identity, Notice, OVERHEAD};
+use crate::protocol::{Identity, OVERHEAD, Request};
 use crate::replication::event_log::EventLog;
+use crate::replication::history::History;
+use crate::replication::published::Published;
 use crate::replication::scene::{Entries, Scene};
-use crate::{Disconnect, Error, PlayerId, Sight};
+use crate::{Disconnect, Error, PlayerId, Viewpoint};
 use admission::Unconnected;
 use connection::Connection;
-use freerun::tuning::Others;
-use freerun::{Crowd, DVec3, Game, Geometry, Loadout, Rules};
+use freerun::{Capsule, DVec3, Game, Geometry, Rules};
 use std::collections::HashMap;
-
-/// Something that a server's game should know.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum ServerEvent {
-    /// A client joined. It has a character already if the config has spawns.
-    #[non_exhaustive]
-    Joined {
-        /// Who.
-        player: PlayerId,
-        /// The abilities that it asked for, less those that the config withholds.
-        loadout: Loadout,
-    },
-    /// A player is gone.
-    #[non_exhaustive]
-    Left {
-        /// Who.
-        player: PlayerId,
-        /// Why.
-        reason: Disconnect,
-    },
-    /// A client was not let in.
-    #[non_exhaustive]
-    Refused {
-        /// Who.
-        player: PlayerId,
-        /// Why.
-        reason: Disconnect,
-    },
-    /// A client's game sent a message.
-    #[non_exhaustive]
-    Message {
-        /// Who.
-        player: PlayerId,
-        /// The message. A modified client can send anything.
-        bytes: Vec<u8>,
-    },
-}
+use world::WorldLog;
 
 /// The authority over every character. It does no I/O and has no clock.
 ///
@@ -74,15 +45,21 @@ pub struct Server<G: Game = ()> {
     /// Ticks between one client's snapshots.
     interval: u32,
     slots: HashMap<PlayerId, usize>,
-    /// These three are by slot. A local player has no connection, and a waiting one no character.
+    /// These five are by slot. A local player has no connection, and a waiting one no character.
     ids: Vec<Option<PlayerId>>,
     connections: Vec<Option<Connection<G>>>,
     players: Vec<Option<Player<G>>>,
+    histories: Vec<History>,
+    capsules: Vec<Option<Capsule>>,
     spawns_taken: usize,
+    /// How often the level has changed, and until which tick the round waits for those who load it.
+    round: u32,
+    waiting_until: Option<u64>,
+    world: WorldLog,
+    published: Published,
     unconnected: Unconnected,
     event_log: EventLog<G>,
     entries: Entries,
-    crowd: Crowd,
     events: Vec<ServerEvent>,
 }
 
@@ -101,16 +78,21 @@ impl<G: Game> Server<G> {
             ids: Vec::new(),
             connections: Vec::new(),
             players: Vec::new(),
+            histories: Vec::new(),
+            capsules: Vec::new(),
             spawns_taken: 0,
+            round: 0,
+            waiting_until: None,
+            world: WorldLog::default(),
+            published: Published::default(),
             unconnected: Unconnected::default(),
             event_log: EventLog::default(),
             entries: Entries::default(),
-            crowd: Crowd::default(),
             events: Vec::new(),
         })
     }
 
-    /// The tick that every character is at.
+    /// The tick that every character is at, unless it waits for [late inputs](ServerConfig::with_late_inputs).
     pub fn tick(&self) -> u64 {
         self.tick
     }
@@ -138,16 +120,19 @@ impl<G: Game> Server<G> {
     /// Takes a packet from a client. The transport must vouch for `player`; the bytes may be anything.
     pub fn receive(&mut self, player: PlayerId, bytes: &[u8]) {
         let Some(packet) = Packet::parse(bytes) else { return };
-        let connection = self.slots.get(&player).and_then(|&slot| self.connections[slot].as_mut());
-        let Some(connection) =
-            connection.filter(|connection| connection.channel.session() == packet.session)
+        let seat = self
+            .slots
+            .get(&player)
+            .and_then(|&slot| Some((slot, self.connections[slot].as_mut()?)));
+        let Some((slot, connection)) =
+            seat.filter(|(_, it)| it.channel.session() == packet.session)
         else {
             return self.answer_unconnected(player, packet);
         };
         if !connection.affords(bytes.len()) {
             return;
         }
-        let mut has_inputs = false;
+        let (mut has_inputs, mut loaded) = (false, None);
         for (kind, frame) in connection.channel.receive(packet) {
             match kind {
                 Kind::Inputs if !std::mem::replace(&mut has_inputs, true) => {
@@ -155,6 +140,7 @@ impl<G: Game> Server<G> {
                         &frame,
                         self.tick,
                         self.interval,
+                        self.players[slot].is_some(),
                         self.rules.at(self.tick),
                     );
                 }
@@ -162,28 +148,26 @@ impl<G: Game> Server<G> {
                     self.events.push(ServerEvent::Message { player, bytes: frame.into_owned() });
                 }
                 Kind::Bye => return self.dismiss(player, Disconnect::Left),
+                Kind::Request => match from_bytes(&frame) {
+                    Some(Request::Loaded { round, level }) => loaded = Some((round, level)),
+                    Some(Request::Viewpoint(viewpoint)) => connection.viewpoint = Some(viewpoint),
+                    None => {}
+                },
                 _ => {}
             }
+        }
+        if let Some((round, level)) = loaded {
+            self.hear_loaded(player, slot, round, level);
         }
     }
 
     /// Steps every character by one tick, whatever has or has not come from its client.
+    ///
+    /// For a world with doors, or one that the server changes, use [`step_in`](Self::step_in).
     pub fn step(&mut self, geometry: &dyn Geometry) {
-        self.unconnected.next_tick();
-        self.drop_dead_connections();
-        self.tick += 1;
-        self.rules.forget_before(self.tick);
-        let mut crowd = std::mem::take(&mut self.crowd);
-        let rules = self.rules();
-        if rules.tuning().body.others == Others::Ignore {
-            self.step_players(geometry);
-        } else {
-            crowd.fill(self.players().map(|player| player.state.capsule(rules)));
-            self.step_players(&crowd.within(geometry));
-        }
-        self.crowd = crowd;
-        self.return_strays();
-        self.send_snapshots();
+        self.begin_tick();
+        self.step_characters(geometry);
+        self.end_tick();
     }
 
     /// Takes what has happened since the last call.
@@ -205,6 +189,20 @@ impl<G: Game> Server<G> {
         packets.into_iter()
     }
 
+    fn begin_tick(&mut self) {
+        self.unconnected.next_tick();
+        self.drop_dead_connections();
+        self.start_round_if_ready();
+        self.forget_world_changes();
+        self.tick += 1;
+        self.rules.forget_before(self.tick.saturating_sub(self.config.late_ticks(self.rules())));
+    }
+
+    fn end_tick(&mut self) {
+        self.return_strays();
+        self.send_snapshots();
+    }
+
     fn drop_dead_connections(&mut self) {
         for slot in 0..self.connections.len() {
             let Some(connection) = &mut self.connections[slot] else { continue };
@@ -216,32 +214,6 @@ impl<G: Game> Server<G> {
         }
     }
 
-    fn step_players(&mut self, geometry: &dyn Geometry) {
-        let (tick, rules) = (self.tick, self.rules.at(self.tick));
-        let listed = self.event_log.common_events().len();
-        for (slot, (player, connection)) in
-            self.players.iter_mut().zip(&mut self.connections).enumerate()
-        {
-            let claim = connection
-                .as_mut()
-                .and_then(|connection| connection.drive(player.as_mut(), tick, rules));
-            let Some(player) = player else { continue };
-            player.unedited = None;
-            player.step(rules, geometry);
-            player.events().iter().for_each(|event| self.event_log.note(slot, tick, event));
-            match connection {
-                Some(connection) => {
-                    connection.agreement.check(&player.state, player.events(), claim)
-                }
-                None => player.sight = Sight { others: tick as f64, own: tick as f64 },
-            }
-        }
-        for event in &self.event_log.common_events()[listed..] {
-            let notice = Notice::CommonEvent(event.clone());
-            self.connections.iter_mut().flatten().for_each(|connection| connection.notify(&notice));
-        }
-    }
-
     /// Clients take turns, so that every tick has a like share of the work.
     fn send_snapshots(&mut self) {
         let (tick, interval, rules) = (self.tick, self.interval, self.rules.at(self.tick));
@@ -250,24 +222,29 @@ impl<G: Game> Server<G> {
             frame_size(on_the_wire.saturating_sub(OVERHEAD).clamp(32, self.config.packet_size));
         let positions: Vec<Option<DVec3>> =
             self.players.iter().map(|player| Some(player.as_ref()?.state.position())).collect();
-        let (players, event_log, entries) = (&self.players, &self.event_log, &mut self.entries);
-        entries.reset(players.len());
+        self.entries.reset(positions.len());
         let mut scene = Scene {
             tick,
             interval,
             budget,
             rules,
-            players,
+            bodies: &self.world.moved,
+            ids: &self.ids,
+            histories: &self.histories,
             positions: &positions,
-            event_log,
-            entries,
+            event_log: &self.event_log,
+            entries: &mut self.entries,
         };
-        let turns =
-            self.connections.iter_mut().zip(players).skip((tick % u64::from(interval)) as usize);
-        for (connection, own) in turns.step_by(interval as usize) {
-            if let Some(connection) = connection {
-                connection.send_snapshot(own.as_ref(), &mut scene);
-            }
+        for slot in
+            ((tick % u64::from(interval)) as usize..positions.len()).step_by(interval as usize)
+        {
+            let Some(connection) = &mut self.connections[slot] else { continue };
+            let watched = || match connection.viewpoint? {
+                Viewpoint::At(position) => Some(position).filter(|position| position.is_finite()),
+                Viewpoint::Following(player) => positions[*self.slots.get(&player)?],
+            };
+            connection.position = positions[slot].or_else(watched).unwrap_or(connection.position);
+            connection.send_snapshot(self.players[slot].as_ref(), &mut scene);
         }
     }
 }

@@ -1,10 +1,10 @@
 //! A character on the server.
 
 use crate::prediction::schedule::EffectSchedule;
-use crate::protocol::record::Record;
-use crate::replication::track::{MEMORY, Track};
 use crate::{PlayerId, Sight};
-use freerun::{Contact, Effect, Event, Game, Geometry, Input, Rules, Scratch, State, step};
+use freerun::{
+    BodyKey, Capsule, Contact, Effect, Event, Game, Geometry, Input, Rules, Scratch, State, step,
+};
 use std::time::Duration;
 
 /// A character on the server, and what its latest step was given.
@@ -16,14 +16,17 @@ pub struct Player<G: Game = ()> {
     effects: Vec<Effect>,
     scratch: Scratch<G>,
     pub(super) schedule: EffectSchedule,
-    pub(crate) track: Track,
+    pub(super) events: Vec<Event<G>>,
+    /// The bodies that it has set off in this tick, each with the tick of the step that did.
+    triggers: Vec<(u64, BodyKey)>,
+    /// Its obstacles and its targets.
+    pub(super) met: [Vec<Capsule>; 2],
     pub(super) sight: Sight,
     pub(super) round_trip: Duration,
     /// The tick of the teleport that brings it back within bounds.
     pub(super) returns_at: u64,
     /// The game's state as it was before the game asked to change it.
     pub(super) unedited: Option<G::State>,
-    spawns: u8,
 }
 
 impl<G: Game> Player<G> {
@@ -35,12 +38,13 @@ impl<G: Game> Player<G> {
             effects: Vec::new(),
             scratch: Scratch::default(),
             schedule: EffectSchedule::default(),
-            track: Track::default(),
+            events: Vec::new(),
+            triggers: Vec::new(),
+            met: Default::default(),
             sight: Sight::default(),
             round_trip: Duration::ZERO,
             returns_at: 0,
             unedited: None,
-            spawns: 0,
         }
     }
 
@@ -64,9 +68,20 @@ impl<G: Game> Player<G> {
         &self.effects
     }
 
-    /// The events of the latest step.
+    /// The events of the latest step, or with [late inputs](crate::ServerConfig::with_late_inputs), of all
+    /// the steps that it took in the server's latest tick.
     pub fn events(&self) -> &[Event<G>] {
-        self.scratch.events()
+        &self.events
+    }
+
+    /// The other players' capsules that its body was stepped against in the latest tick, for a recording.
+    pub fn obstacles(&self) -> &[Capsule] {
+        &self.met[0]
+    }
+
+    /// The other players' capsules that its moves' shots were tested against in the latest tick.
+    pub fn targets(&self) -> &[Capsule] {
+        &self.met[1]
     }
 
     /// What it ran into or stood on in the latest step.
@@ -84,9 +99,20 @@ impl<G: Game> Player<G> {
         self.round_trip
     }
 
-    pub(super) fn respawn(&mut self, state: State<G>) {
-        self.spawns = self.spawns.wrapping_add(64);
-        self.state = state;
+    /// Forgets the last tick's outcome, and says whether the game has changed its own state since.
+    pub(super) fn begin_tick(&mut self) -> bool {
+        self.events.clear();
+        self.triggers.clear();
+        self.met.iter_mut().for_each(Vec::clear);
+        self.unedited.take().is_some_and(|unedited| unedited != self.state.game)
+    }
+
+    pub(super) fn step_events(&self) -> &[Event<G>] {
+        self.scratch.events()
+    }
+
+    pub(super) fn triggers(&self) -> impl Iterator<Item = (u64, BodyKey)> {
+        self.triggers.iter().copied()
     }
 
     pub(super) fn step(&mut self, rules: &Rules<G>, geometry: &dyn Geometry) {
@@ -95,7 +121,11 @@ impl<G: Game> Player<G> {
         self.effects.extend(self.schedule.at(tick));
         self.schedule.forget_before(tick + 1);
         step(&mut self.state, &self.input, &self.effects, rules, geometry, &mut self.scratch);
-        self.track
-            .push(Record::capture(&self.state, self.spawns, rules, geometry), rules.ticks(MEMORY));
+        for event in self.scratch.events() {
+            self.events.push(event.clone());
+            if let &Event::Triggered { body, .. } = event {
+                self.triggers.push((tick, body));
+            }
+        }
     }
 }

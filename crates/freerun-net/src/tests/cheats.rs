@@ -1,6 +1,7 @@
 //! A modified client gains nothing.
 
 use super::*;
+use crate::prediction::contact::View;
 use crate::protocol::inputs::{Inputs, MAX_INPUTS};
 use crate::{Disconnect, ServerEvent};
 use freerun::{Ability, Button, Event};
@@ -11,7 +12,12 @@ impl Trial {
         let tick = self.net.server().tick().saturating_add_signed(ahead);
         self.send(
             Kind::Inputs,
-            &Inputs { tick, inputs: inputs.to_vec(), ..Inputs::default() }.encode(),
+            &Inputs {
+                tick,
+                inputs: inputs.iter().map(|&input| (input, View::default())).collect(),
+                ..Inputs::default()
+            }
+            .encode(),
         );
     }
 

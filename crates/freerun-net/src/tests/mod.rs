@@ -50,7 +50,7 @@ impl Trial {
     fn join(&mut self) {
         let identity = Identity::new(self.net.server().rules(), 0);
         self.rogue = Channel::new(self.rogue.session() + 1, 1175);
-        self.send(Kind::Hello, &to_bytes(&Hello { identity, loadout: Loadout::ALL, ghost: false }));
+        self.send(Kind::Hello, &to_bytes(&Hello::new(identity)));
     }
 
     fn send(&mut self, kind: Kind, frame: &[u8]) {

@@ -1,6 +1,6 @@
 //! The vocabulary of these tests: an arena, a match on simulated links, and a duel run frame by frame.
 
-use freerun::{Body, Event, Game, Input, Motion, Rules, Shape, State, Tuning, World};
+use freerun::{Appearance, Body, Event, Game, Input, Motion, Rules, Shape, State, Tuning, World};
 use freerun_net::{
     Bot, Client, ClientConfig, ClientEvent, Conditions, Link, Player, PlayerId, Server,
     ServerConfig, ServerEvent, Simulation, Tally,
@@ -84,6 +84,8 @@ pub struct Match<G: Game = ()> {
     predicted: BTreeMap<(PlayerId, u64), u64>,
     /// The latest tick that a client had wrong when it got there.
     pub last_disagreement: u64,
+    /// While this is set, time passes for all but the server.
+    pub is_stalled: bool,
 }
 
 impl<G: Game> Match<G> {
@@ -100,12 +102,23 @@ impl<G: Game> Match<G> {
             bots,
             predicted,
             last_disagreement: 0,
+            is_stalled: false,
         }
     }
 
     /// Players 1 to `count`, who have joined and stand still.
     pub fn of(count: u64, world: World, link: Conditions) -> Self {
         Self::with(world, rules(), config()).joined_by(count, link)
+    }
+
+    /// One player on each link, each with a world of its own.
+    pub fn apart(world: World, links: &[Conditions]) -> Self {
+        let mut game = Self::with(world, rules(), config());
+        for (&link, id) in links.iter().zip(1..) {
+            game.net.connect_in(PlayerId(id), client(), link, game.world.clone());
+        }
+        game.idle(4.0);
+        game
     }
 
     pub fn joined_by(mut self, count: u64, link: Conditions) -> Self {
@@ -124,6 +137,12 @@ impl<G: Game> Match<G> {
 
     pub fn client(&self, player: PlayerId) -> &Client<G> {
         self.net.client(player).unwrap()
+    }
+
+    /// How one client shows another player.
+    pub fn seen(&self, viewer: PlayerId, other: PlayerId) -> Option<Appearance<G>> {
+        let world = self.net.world(viewer).unwrap_or(&self.world);
+        self.client(viewer).others(world).find(|&(id, _)| id == other).map(|(_, seen)| seen)
     }
 
     pub fn corrections(&self, player: PlayerId) -> u64 {
@@ -189,10 +208,14 @@ impl<G: Game> Match<G> {
     }
 
     fn step(&mut self, mut input: impl FnMut(PlayerId, &State<G>, &Rules<G>, &World) -> Input<G>) {
-        self.net.step(&self.world, |player, state, rules| {
+        self.net.step_clients(&self.world, |player, state, rules| {
             self.predicted.insert((player, state.tick()), state.hash());
             input(player, state, rules, &self.world)
         });
+        if self.is_stalled {
+            return;
+        }
+        self.net.step_server(|server| server.step_in(&mut self.world));
         self.server_events.extend(self.net.server_mut().events());
         for player in self.net.server().players() {
             let (id, state) = (player.id(), player.state());
@@ -267,7 +290,11 @@ impl Duel {
             self.up.send(self.now, packet);
         }
         let events: Vec<ClientEvent> = self.client.events().collect();
-        self.on_client.extend(own_events(&events).into_iter().map(|event| (next, event)));
+        for event in &events {
+            if let ClientEvent::Own(event) = event {
+                self.on_client.push((next, event.clone()));
+            }
+        }
         events
     }
 

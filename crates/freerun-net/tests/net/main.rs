@@ -1,5 +1,6 @@
 //! A server and its clients, through the public API.
 
+mod contact;
 mod games;
 mod harness;
 mod joining;
@@ -7,8 +8,10 @@ mod links;
 mod messages;
 mod others;
 mod prediction;
+mod rounds;
 #[cfg(feature = "udp")]
 mod udp;
+mod worlds;
 
 #[allow(dead_code, reason = "its main is not run")]
 #[path = "../../../freerun/examples/jetpack.rs"]

@@ -1,14 +1,10 @@
 //! How a client shows the other players, and how the server rewinds them.
 
 use crate::harness::*;
-use freerun::{Appearance, Button, Effect, Geometry, Input, Motion, Pose, Ray, State, Vec3};
+use freerun::{Button, Effect, Geometry, Input, Motion, Pose, Ray, State, Vec3};
 use freerun_net::{Client, ClientConfig, ClientEvent, PlayerId};
 
 const CAT: PlayerId = PlayerId(3);
-
-fn seen(game: &Match, viewer: PlayerId, other: PlayerId) -> Option<Appearance> {
-    game.client(viewer).others(&game.world).find(|&(id, _)| id == other).map(|(_, seen)| seen)
-}
 
 #[test]
 fn another_player_is_shown_with_its_mode_look_and_rope() {
@@ -20,7 +16,7 @@ fn another_player_is_shown_with_its_mode_look_and_rope() {
     game.play(1.0, |_, _| hanging);
 
     let (shown, truth) =
-        (seen(&game, ANN, BOB).unwrap(), game.player(BOB).state().appearance(&rules()));
+        (game.seen(ANN, BOB).unwrap(), game.player(BOB).state().appearance(&rules()));
     let (shown_hook, hook) = (shown.hook.unwrap(), truth.hook.unwrap());
     assert_eq!((shown.mode, shown.grounded), ("grapple".into(), false));
     assert!(
@@ -35,10 +31,10 @@ fn another_player_is_shown_with_its_mode_look_and_rope() {
 fn a_runner_is_shown_at_an_even_speed_through_jitter_and_loss() {
     let mut game: Match = Match::of(2, plain(), rough());
     game.play(3.0, |_, _| forward());
-    let mut z = seen(&game, ANN, BOB).unwrap().position.z;
+    let mut z = game.seen(ANN, BOB).unwrap().position.z;
     for _ in 0..600 {
         game.play(1.0 / 60.0, |_, _| forward());
-        let now = seen(&game, ANN, BOB).unwrap().position.z;
+        let now = game.seen(ANN, BOB).unwrap().position.z;
         let speed = (std::mem::replace(&mut z, now) - now) * 60.0;
         assert!((4.8..7.2).contains(&speed), "{speed} m/s");
     }
@@ -83,7 +79,7 @@ fn a_rider_is_predicted_and_shown_on_its_platform() {
         let time = game.client(ANN).time();
         let drawn: Pose =
             raft(&game, time as u64).lerp(&raft(&game, time as u64 + 1), time.fract() as f32);
-        let error = drawn.to_local(seen(&game, ANN, BOB).unwrap().position).distance(place);
+        let error = drawn.to_local(game.seen(ANN, BOB).unwrap().position).distance(place);
         assert!(error < 0.01, "{error} m from its place on the raft");
     }
     assert_eq!(game.corrections(BOB), 0);
@@ -95,9 +91,9 @@ fn a_teleport_is_not_interpolated() {
     game.server().apply(BOB, Effect::teleport([50.0, 0.0, 0.0])).unwrap();
     for _ in 0..60 {
         game.idle(1.0 / 60.0);
-        assert!([0.0, 50.0].contains(&seen(&game, ANN, BOB).unwrap().position.x));
+        assert!([0.0, 50.0].contains(&game.seen(ANN, BOB).unwrap().position.x));
     }
-    assert_eq!(seen(&game, ANN, BOB).unwrap().position.x, 50.0);
+    assert_eq!(game.seen(ANN, BOB).unwrap().position.x, 50.0);
 }
 
 #[test]
@@ -106,8 +102,8 @@ fn the_game_chooses_who_sees_whom() {
     for visible in [false, true, false, true] {
         game.server().set_visible(ANN, BOB, visible).unwrap();
         game.play(1.0, |_, _| forward());
-        assert_eq!(seen(&game, ANN, BOB).is_some(), visible);
-        assert!(seen(&game, BOB, ANN).is_some() && seen(&game, ANN, CAT).is_some());
+        assert_eq!(game.seen(ANN, BOB).is_some(), visible);
+        assert!(game.seen(BOB, ANN).is_some() && game.seen(ANN, CAT).is_some());
         let targets =
             game.net.server().capsules_seen(ANN, game.client(ANN).sight(), &game.world).count();
         assert_eq!(targets, 1 + usize::from(visible));
@@ -133,7 +129,7 @@ fn local_players_are_seen_and_the_nearest_are_sent_first() {
             .server()
             .capsules_seen(ANN, game.client(ANN).sight(), &game.world)
             .find(|(other, _)| other.0 == id);
-        seen(&game, ANN, PlayerId(id)).unwrap().position.distance(truth.unwrap().1.feet)
+        game.seen(ANN, PlayerId(id)).unwrap().position.distance(truth.unwrap().1.feet)
     };
     assert!((10..70).all(|id| error(id) < 0.02) && (250..310).any(|id| error(id) > 0.1));
     assert_eq!(game.client(ANN).others(&game.world).count(), 300);
@@ -190,7 +186,7 @@ fn a_shot_hits_where_the_target_was_seen_but_not_through_a_wall_or_from_long_ago
     };
     run(&mut game, 3.0);
     let (eye, sight) = (game.player(ANN).state().eye(&rules()), game.client(ANN).sight());
-    let aim = eye.to(seen(&game, ANN, BOB).unwrap().capsule(&rules()).centre());
+    let aim = eye.to(game.seen(ANN, BOB).unwrap().capsule(&rules()).centre());
     let ray = Ray::new(eye, aim, 100.0, rules::<()>().moment(0));
     run(&mut game, 0.1);
 
