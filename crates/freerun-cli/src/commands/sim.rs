@@ -34,14 +34,10 @@ pub fn run(args: Args, out: &mut Output) -> Outcome {
     let mut recorder = args.record.as_ref().map(create).transpose()?;
     recorder.iter_mut().for_each(|recorder| recorder.join(0, run.state()));
     reports.add(run.frame())?;
-    for step in 0..scenario.steps() {
-        run.step(level.world());
+    let mut world = level.world().clone();
+    while run.step_in(&mut world) {
         reports.add(run.frame())?;
-        if let Some(recorder) = &mut recorder {
-            recorder.retune(scenario.rules(step));
-            recorder.step(0, &scenario.input(step), scenario.effects(step), run.state());
-            recorder.end_tick()?;
-        }
+        recorder.iter_mut().try_for_each(|recorder| run.record(recorder, 0))?;
     }
     recorder.map(Recorder::finish).transpose()?;
     let summary = reports.finish(&level)?;

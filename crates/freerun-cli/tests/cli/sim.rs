@@ -24,7 +24,7 @@ pub fn lines(trace: &str) -> Vec<Value> {
 fn the_trace_has_the_start_and_every_step() {
     let folder = Folder::with(&[("drop.toml", "duration = 0.5\nstart.position = [0, 10, 0]")]);
     let text = folder.run("sim drop.toml --trace -").success();
-    let start = r#"{"tick":0,"time":0.0,"position":[0.0,10.0,0.0],"velocity":[0.0,0.0,0.0],"mode":"air","grounded":false,"height":1.8,"camera_roll":0.0,"events":[]}"#;
+    let start = r#"{"tick":0,"time":0.0,"position":[0.0,10.0,0.0],"velocity":[0.0,0.0,0.0],"mode":"air","grounded":false,"height":1.8,"camera_roll":0.0,"events":[],"facing":0.0}"#;
     assert_eq!(text.lines().next(), Some(start));
     let trace = lines(&text);
     assert_eq!(
@@ -58,6 +58,20 @@ fn the_trace_the_csv_and_the_summary_agree() {
         );
     }
     assert!(folder.run("sim jump.toml").success().contains("take-off: jump"));
+}
+
+#[test]
+fn the_trace_has_the_bodys_facing_and_the_volumes_that_are_passed() {
+    let text = "duration = 1\nstart.position = [0, 9, 0]\ninput = [{ yaw = 30 }]
+        volume = [{ name = 'gate', size = [9, 1, 9], teleport = [50, 0, 0], facing = [1, 0, 0] }]";
+    let folder = Folder::with(&[("gate.toml", text)]);
+    let trace = lines(&folder.run("sim gate.toml --trace -").success());
+    let facings = [0, 1, 60].map(|tick| trace[tick]["facing"].as_f64().unwrap().round());
+    assert_eq!(facings, [0.0, 30.0, -90.0]);
+    let events = folder.json("sim gate.toml")["events"].take();
+    let of_gate = events.as_array().unwrap().iter().filter(|event| event["name"] == "gate");
+    assert_eq!(of_gate.map(|event| &event["kind"]).collect::<Vec<_>>(), ["entered", "left"]);
+    assert!(folder.run("sim gate.toml").success().contains("gate entered"));
 }
 
 #[test]

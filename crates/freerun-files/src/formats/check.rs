@@ -5,8 +5,8 @@ use std::path::Path;
 
 use freerun::Game;
 
-use crate::formats::document::keys::names;
-use crate::formats::document::{Document, nearest};
+use crate::formats::document::keys::{lists, names};
+use crate::formats::document::{Document, Split, nearest};
 use crate::formats::scenario::{FILE_BYTES, keys};
 use crate::formats::{source, tuning};
 use crate::{Error, Result, Scenario, TuningFile};
@@ -60,7 +60,8 @@ fn other_kind(path: &Path) -> Option<&'static str> {
 
 /// A file with a `duration` is a scenario. Otherwise each key votes, misspelt ones too.
 fn kind_of(path: &Path, text: &str) -> Result<FileKind> {
-    let document = Document::parse(path, text)?;
+    let split = Split::of(text, &lists(keys::TOP));
+    let document = Document::parse_split(path, text, &split)?;
     let root = document.root()?;
     let of_tuning = tuning::top_level_keys();
     let of_either = [&of_tuning[..], &names(&[keys::TOP])].concat();

@@ -50,7 +50,8 @@ impl<G: Game> Observer<G> {
     ) {
         let frame = &mut self.frame;
         (frame.tick, frame.time) = (tick, rules.moment(steps).seconds());
-        frame.camera_roll = self.view.update(&seen, rules.tuning(), rules.dt()).roll;
+        let tuning = rules.for_profile(seen.profile).tuning();
+        frame.camera_roll = self.view.update(&seen, tuning, rules.dt()).roll;
         frame.appearance = seen;
         events.clone_into(&mut frame.events);
     }

@@ -3,6 +3,7 @@
 //! `source` and `sink` are the only ways to the disk, and `document` is the TOML that tunings and
 //! scenarios share.
 
+mod change;
 pub(crate) mod check;
 pub(crate) mod document;
 pub(crate) mod frame;

@@ -10,7 +10,7 @@ use crate::formats::document::keys::{Holds, Key as FileKey};
 use crate::formats::document::{VERSION, literal};
 use crate::formats::scenario::keys;
 use crate::formats::stage;
-use crate::formats::tuning::{literal_of, preset_names};
+use crate::formats::tuning::{clip, literal_of, preset_names};
 
 impl FileKind {
     /// A JSON Schema of such files, from which an editor completes and explains their keys.
@@ -30,6 +30,11 @@ impl FileKind {
             }
         }
         schema["definitions"]["curve"] = curve();
+        let root = if self == Self::Tuning { "#" } else { "#/definitions/tuning" };
+        schema["definitions"]["profile"] = keys_of_tuning(|key| {
+            let shared = format!("{root}/properties/{}", key.name.replace('.', "/properties/"));
+            json!({ "anyOf": [{ "$ref": shared }, { "const": literal::INHERIT }] })
+        });
         schema["$schema"] = json!("http://json-schema.org/draft-07/schema#");
         schema["title"] = json!(format!("Freerun {self} file"));
         format!("{schema:#}\n")
@@ -65,15 +70,36 @@ fn curve() -> Value {
 }
 
 fn tuning() -> Value {
-    let (mut schema, defaults) = (object(Map::new()), Tuning::<()>::default());
-    for key in defaults.keys() {
+    let defaults = Tuning::<()>::default();
+    let mut schema = keys_of_tuning(|key| tuning_key(key, &defaults));
+    let by_name = |help: &str, one: Value| {
+        let one = json!({ "anyOf": [one, { "const": literal::NEVER }] });
+        json!({ "description": help, "type": "object", "additionalProperties": one })
+    };
+    let profile = json!({ "$ref": "#/definitions/profile" });
+    schema["properties"]["profile"] = by_name("What differs for each kind of character.", profile);
+    let curve = |(key, help): (&str, &str)| {
+        (
+            key.to_owned(),
+            json!({ "description": help, "allOf": [{ "$ref": "#/definitions/curve" }] }),
+        )
+    };
+    let clip = object(clip::CURVES.into_iter().map(curve).collect());
+    schema["properties"]["clip"] = by_name("Root motions, for an effect to play.", clip);
+    schema
+}
+
+/// The tables of a tuning or of a profile, with what `describe` gives for each key.
+fn keys_of_tuning(describe: impl Fn(&Key) -> Value) -> Value {
+    let mut schema = object(Map::new());
+    for key in Tuning::<()>::default().keys() {
         let place = key.name.split('.').fold(&mut schema, |table, part| {
             if table.is_null() {
                 *table = object(Map::new());
             }
             &mut table["properties"][part]
         });
-        *place = tuning_key(key, &defaults);
+        *place = describe(key);
     }
     schema["properties"]["game"] = json!({ "description": "The game's own tuning." });
     schema
@@ -111,8 +137,14 @@ fn table(groups: &[&[FileKey]]) -> Value {
 }
 
 fn scenario_key(&(_, holds, help): &FileKey) -> Value {
+    let mut schema = value_of(holds);
+    schema["description"] = json!(help);
+    schema
+}
+
+fn value_of(holds: Holds) -> Value {
     let names = |names: Vec<&str>| array(json!({ "enum": names }));
-    let mut schema = match holds {
+    match holds {
         Holds::Version => json!({ "type": "integer", "minimum": 1, "maximum": VERSION }),
         Holds::Preset => json!({ "anyOf": [{ "enum": preset_names() }, { "type": "string" }] }),
         Holds::Number => json!({ "type": "number" }),
@@ -126,11 +158,10 @@ fn scenario_key(&(_, holds, help): &FileKey) -> Value {
         Holds::Abilities => names(Ability::ALL.iter().map(|ability| ability.name()).collect()),
         Holds::Tuning => json!({ "allOf": [{ "$ref": "#/definitions/tuning" }] }),
         Holds::Anything => json!({}),
+        Holds::Either(one, other) => json!({ "anyOf": [value_of(*one), value_of(*other)] }),
         Holds::Table(groups) => table(groups),
         Holds::Tables(groups) => array(table(groups)),
-    };
-    schema["description"] = json!(help);
-    schema
+    }
 }
 
 fn tuning_reference() -> String {
@@ -190,8 +221,12 @@ fn scenario_reference() -> String {
         ("`[[effect]]`: one action", keys::ACTIONS),
         ("`[[effect]]`: other keys", keys::EFFECT),
         ("`[[retune]]`", keys::RETUNE),
-        ("`[[box]]` and `[[platform]]`", stage::keys::BOX),
-        ("`[[platform]]` only", stage::keys::PLATFORM),
+        ("The shape of a `[[box]]`, `[[platform]]` or `[[volume]]`", stage::keys::SHAPE),
+        ("`[[box]]` and `[[platform]]`", stage::keys::SOLID),
+        ("`[[volume]]`", stage::keys::VOLUME),
+        ("`[[line]]`", stage::keys::LINE),
+        ("The motion of a `[[platform]]`, `[[volume]]` or `[[line]]`", stage::keys::MOTION),
+        ("`[[change]]`", keys::CHANGE),
     ];
     let row = |&(name, holds, help): &FileKey| match holds {
         Holds::Choice(choices) => {

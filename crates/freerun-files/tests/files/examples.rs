@@ -16,7 +16,8 @@ impl Ticks {
         let level = scenario.stage().load().unwrap();
         let mut run = Run::new(&scenario, &level).unwrap();
         let mut ticks = vec![run.frame().appearance.clone()];
-        while run.step(level.world()) {
+        let mut world = level.into_world();
+        while run.step_in(&mut world) {
             ticks.push(run.frame().appearance.clone());
         }
         Self(ticks)
@@ -52,7 +53,9 @@ type Example = (&'static str, &'static str, fn(&Ticks) -> (f64, f64));
 const EXAMPLES: &[Example] = &[
     ("blink", "walk blink walk blink walk blink walk", |run| (run.travel(0.5, 0.6), 7.0)),
     ("chain", "walk slide air wall_run air grapple wingsuit slide", |run| (run.at(11.0).position.y, -30.0)),
+    ("clip", "walk", |run| (run.travel(0.5, 1.4), 4.0)),
     ("crouch", "walk", |run| (run.at(1.5).height.into(), 1.0)),
+    ("door", "walk", |run| (run.travel(1.0, 3.0), 12.0)),
     ("effects", "walk air walk", |run| (run.peak(), 8.0 * 8.0 / 40.0)),
     ("fall", "walk air walk", |run| (run.at(0.0).position.y - run.at(3.0).position.y, 20.0)),
     ("grapple-reel", "grapple", |run| (run.travel(0.0, 3.0), 8.0)),
@@ -60,16 +63,19 @@ const EXAMPLES: &[Example] = &[
     ("grapple-spring", "grapple", |run| (run.at(2.4).hook.unwrap().position.z, -8.35 / 3f64.sqrt())),
     ("grapple-swing", "air grapple air", |run| (run.speed(1.5).powi(2) / 40.0, 20.0 - run.at(1.5).position.y)),
     ("grapple-zip", "walk grapple air", |run| (run.speed(1.0), 25.0)),
+    ("facing", "walk", |run| (run.at(1.1).body_yaw().into(), -720.0 * 0.1)),
     ("gravity", "walk air walk", |run| (run.at(4.0).position.x, 6.0)),
     ("jump", "walk air walk air walk", |run| (run.peak(), 1.2)),
     ("jump-cut-and-air", "walk air walk air walk", |run| (run.peak(), run.at(1.4).position.y + 1.2)),
     ("mantle", "walk air mantle walk", |run| (run.at(2.0).position.y, 2.2)),
     ("platforms", "walk air walk", |run| (run.at(8.0).position.y, 4.0)),
+    ("profiles", "walk", |run| (run.speed(0.9) / run.speed(1.9), 4.0 / 8.0)),
     ("slide", "walk slide walk", |run| (run.travel(1.0, 3.0), (81.0 - 4.0) / 12.0)),
     ("slide-jump", "walk slide air walk slide air walk", |run| (run.peak(), 12.857f64.powi(2) / 40.0)),
     ("slide-slope", "walk slide walk", |run| (run.speed(2.0) - run.speed(1.0), 20.0 * (1.0 - 0.3 * 2.0) / 5f64.sqrt())),
     ("stairs", "walk", |run| (run.travel(0.2, 2.2), 12.0)),
     ("stim", "walk", |run| (run.travel(2.0, 10.0), 8.0 * 6.0 * 1.15)),
+    ("volumes", "walk air walk", |run| (run.peak(), 10.0 * 10.0 / (2.0 * 10.0))),
     ("walk", "walk", |run| (run.speed(0.9) + run.speed(1.9) + run.speed(2.9) + run.speed(5.0), 6.0 + 9.0 + 3.0)),
     ("wall-run", "walk air wall_run air walk", |run| (run.speed(1.0) / run.speed(1.5), 1.008f64.powi(30))),
     ("wall-run-hold-jump", "walk air wall_run air walk", |run| (run.speed(1.9), 9.0)),

@@ -129,16 +129,16 @@ fn zeros_that_a_crash_left_are_a_cut() {
 fn a_recording_ends_complete_at_its_size_limit() {
     let (play, mut bytes) = (Play::random(4, 1200), Vec::new());
     let recorder = Recorder::new(&mut bytes, &play.stage, play.level.hash(), &play.rules);
-    let mut recorder = recorder.unwrap().with_size_limit(5000);
+    let mut recorder = recorder.unwrap().with_size_limit(4000);
     recorder.join(7, &play.start);
     let taken = play.steps.iter().filter(|(input, effects, state)| {
         recorder.step(7, input, effects, state);
         recorder.end_tick().is_ok()
     });
     let taken = taken.count() as u64;
-    assert!(recorder.finish().unwrap_err().cause().contains("limit of 5000 bytes"));
+    assert!(recorder.finish().unwrap_err().cause().contains("limit of 4000 bytes"));
     let replay = open::<Jetpack>(&bytes);
-    assert!(bytes.len() <= 5000 && (60..1000).contains(&taken), "{taken} ticks");
+    assert!(bytes.len() <= 4000 && (60..1000).contains(&taken), "{taken} ticks");
     // The second that did not fit is lost.
     assert_eq!((replay.ending(), replay.ticks()), (Ending::Complete, taken - 59));
     assert_eq!(watch(Playback::new(&replay), &play.level, 7).1, None);
@@ -175,7 +175,8 @@ fn a_recording_goes_on_in_the_next_level() {
             (30, is_grounded, None)
         );
     }
-    let within_second_header = open::<()>(&bytes[..bytes.len() * 6 / 10]);
+    let second_header = bytes.windows(7).rposition(|window| window == b"FREERUN").unwrap();
+    let within_second_header = open::<()>(&bytes[..second_header + 20]);
     assert_eq!((within_second_header.ticks(), within_second_header.ending()), (30, Ending::CutOff));
 }
 

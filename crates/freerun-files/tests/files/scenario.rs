@@ -7,26 +7,26 @@ use crate::own_game::Jetpack;
 use crate::play::Play;
 use crate::tuning::folder;
 
-fn read(text: &str) -> Result<Scenario, Error> {
+pub fn read(text: &str) -> Result<Scenario, Error> {
     Scenario::from_bytes("run.toml", text.as_bytes())
 }
 
 /// The state at the start and after every step.
 pub fn states<G: Game>(scenario: &Scenario<G>) -> Vec<State<G>> {
     let level = scenario.stage().load().unwrap();
-    let mut run = Run::new(scenario, &level).unwrap();
+    let (mut run, mut world) = (Run::new(scenario, &level).unwrap(), level.into_world());
     let start = run.state().clone();
     std::iter::once(start)
-        .chain(std::iter::from_fn(|| run.step(level.world()).then(|| run.state().clone())))
+        .chain(std::iter::from_fn(|| run.step_in(&mut world).then(|| run.state().clone())))
         .collect()
 }
 
-fn end_of(text: &str) -> State {
+pub fn end_of(text: &str) -> State {
     states(&read(text).unwrap()).pop().unwrap()
 }
 
 /// The scenario after a trip through a file, and that file's text.
-fn reloaded<G: Game>(scenario: &Scenario<G>) -> (Scenario<G>, String) {
+pub fn reloaded<G: Game>(scenario: &Scenario<G>) -> (Scenario<G>, String) {
     let folder = folder(&[]);
     let path = folder.path().join("run.toml");
     scenario.save(&path).unwrap();

@@ -10,7 +10,7 @@ use tempfile::TempDir;
 use crate::own_game::{Jetpack, Tank};
 use crate::random::Random;
 
-fn read<G: Game>(text: &str) -> Result<Tuning<G>, Error> {
+pub fn read<G: Game>(text: &str) -> Result<Tuning<G>, Error> {
     TuningFile::from_bytes("feel.toml", text.as_bytes()).map(TuningFile::into_tuning)
 }
 
@@ -25,7 +25,7 @@ pub fn folder(files: &[(&str, &str)]) -> TempDir {
 }
 
 /// The text of a file after it has been loaded, changed and saved.
-fn saved<G: Game>(text: &str, change: impl FnOnce(&mut Tuning<G>)) -> String {
+pub fn saved<G: Game>(text: &str, change: impl FnOnce(&mut Tuning<G>)) -> String {
     let folder = folder(&[("feel.toml", text)]);
     let path = folder.path().join("feel.toml");
     let file = TuningFile::<G>::load(&path).unwrap();

@@ -42,7 +42,7 @@ pub fn run(args: Args, out: &mut Output) -> Outcome {
         warn(format_args!("it was {why}, so it plays from its poses and is not verified"));
     }
     let mut verdict = Verdict::new(&first);
-    let mut round = guard.reading(|| Round::load(first, &args))?;
+    let round = guard.reading(|| Round::load(first, &args))?;
     // The later rounds go first, so that every level has been read before anything is written.
     let mut later = Vec::new();
     let mut next = if args.round.is_none() { round.replay.next_level()? } else { None };
@@ -130,15 +130,16 @@ impl Round {
         Ok(Self { replay, level, reruns, same_level })
     }
 
-    fn play(&mut self, mut watched: Option<(u64, &mut Reports)>) -> Outcome<Played> {
+    fn play(&self, mut watched: Option<(u64, &mut Reports)>) -> Outcome<Played> {
         let Self { replay, reruns, same_level, .. } = self;
         let mut playback =
             if *reruns { Playback::new(replay) } else { Playback::from_poses(replay) };
+        let mut world = self.level.world().clone();
         loop {
             if let Some((player, reports)) = &mut watched {
                 playback.frame(*player).map(|frame| reports.add(frame)).transpose()?;
             }
-            if !playback.step(self.level.world()) {
+            if !playback.step_in(&mut world) {
                 break;
             }
         }

@@ -71,7 +71,7 @@ mod tests {
         let name = folder.path().join("match.replay");
         let mut recording =
             Recording::start(name, Stage::default(), level.hash(), &server).unwrap();
-        recording.recorder = recording.recorder.with_size_limit(8000);
+        recording.recorder = recording.recorder.with_size_limit(7000);
         let mut simulation = Simulation::new(server, 1);
         let client = Client::new(ClientConfig::new(level.hash())).unwrap();
         simulation.connect(PlayerId(1), client, Conditions::default());

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use freerun::{DVec3, Game, Name, Vec3};
+use freerun::{Appearance, DVec3, Game, Name, Quat, Vec3};
 use serde::Serialize;
 
 use super::event::FlatEvent;
@@ -12,7 +12,7 @@ use crate::formats::{sink, source};
 use crate::{Frame, Result, plain};
 
 const CSV_HEADER: &str = "tick,time,position_x,position_y,position_z,velocity_x,velocity_y,velocity_z,\
-                          mode,grounded,height,camera_roll,events\n";
+                          mode,grounded,height,camera_roll,events,facing\n";
 
 /// Writes one line for each [`Frame`], with numbers that read back to the same bits.
 pub struct Trace<'w> {
@@ -32,6 +32,7 @@ struct Line {
     height: f32,
     camera_roll: f32,
     events: Vec<FlatEvent>,
+    facing: f32,
 }
 
 impl<'w> Trace<'w> {
@@ -65,6 +66,7 @@ impl<'w> Trace<'w> {
             height: seen.height,
             camera_roll: frame.camera_roll,
             events: frame.events.iter().map(FlatEvent::from).collect(),
+            facing: facing(seen),
         };
         let text = if self.is_csv { line.to_csv()? } else { serde_json::to_string(&line)? };
         writeln!(self.writer, "{text}").map_err(|error| self.name(error))
@@ -85,8 +87,17 @@ impl<'w> Trace<'w> {
 
 impl Line {
     fn to_csv(&self) -> io::Result<String> {
-        let Self { tick, time, position: at, velocity: v, grounded, height, camera_roll, .. } =
-            self;
+        let Self {
+            tick,
+            time,
+            position: at,
+            velocity: v,
+            grounded,
+            height,
+            camera_roll,
+            facing,
+            ..
+        } = self;
         let events = if self.events.is_empty() {
             String::new()
         } else {
@@ -96,8 +107,17 @@ impl Line {
             cell(self.mode.as_str()),
             format!("{},{},{},{},{},{}", at.x, at.y, at.z, v.x, v.y, v.z),
         );
-        Ok(format!("{tick},{time},{motion},{mode},{grounded},{height},{camera_roll},{events}"))
+        Ok(format!(
+            "{tick},{time},{motion},{mode},{grounded},{height},{camera_roll},{events},{facing}"
+        ))
     }
+}
+
+/// Degrees to the left of -Z that the body is turned. Under tilted gravity, -Z tilts along with up.
+fn facing<G: Game>(seen: &Appearance<G>) -> f32 {
+    let ahead = Quat::from_arc(seen.up(), Vec3::Y) * (seen.frame * -Vec3::Z);
+    let frame_yaw = libm::atan2f(-ahead.x, -ahead.z).to_degrees();
+    libm::remainderf(frame_yaw + seen.body_yaw(), 360.0) + 0.0
 }
 
 /// Text that stays one cell, and that a spreadsheet does not take for a formula.

@@ -1,7 +1,7 @@
 //! A value of a document, which knows its name and its line.
 
 use std::fmt::Display;
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 use std::path::Path;
 use std::str::FromStr;
 
@@ -10,7 +10,7 @@ use toml::Spanned;
 use toml::de::DeValue;
 
 use super::keys::{self, Key};
-use super::{Document, excerpt, line_at, suggest};
+use super::{Document, excerpt, line_at, literal, suggest};
 use crate::{Error, Result};
 
 /// A key with its value, or an element of an array.
@@ -28,6 +28,24 @@ pub(crate) struct Field<'a> {
 pub(crate) struct Table<'a> {
     whole: Field<'a>,
     fields: Vec<Field<'a>>,
+}
+
+/// A table of a list, which may not have been parsed yet.
+pub(crate) enum Entry<'a> {
+    Parsed(Box<Field<'a>>),
+    SplitOff { document: &'a Document<'a>, list: &'a str, piece: Range<usize> },
+}
+
+impl Entry<'_> {
+    pub(crate) fn read<T>(&self, read: impl FnOnce(Table<'_>) -> Result<T>) -> Result<T> {
+        match self {
+            Self::Parsed(field) => read(field.table()?),
+            Self::SplitOff { document, list, piece } => {
+                let entry = document.parse_entry(piece.clone())?;
+                read(Field { name: (*list).to_owned(), key: list, ..Field::root(&entry) }.table()?)
+            }
+        }
+    }
 }
 
 impl<'a> Field<'a> {
@@ -49,13 +67,27 @@ impl<'a> Field<'a> {
     }
 
     /// The text of a value that is not a table.
-    pub(crate) fn as_written(&self) -> &'a str {
-        self.document.text.get(self.value.span()).unwrap_or_default()
+    fn as_written(&self) -> &'a str {
+        self.document.text[self.document.start..].get(self.value.span()).unwrap_or_default()
+    }
+
+    /// The text of any value, with a table on one line however it was written.
+    pub(crate) fn inline(&self) -> String {
+        let Some(Ok(table)) = self.is_table().then(|| self.table()) else {
+            return self.as_written().to_owned();
+        };
+        let entry = |field: &Field| format!("{} = {}", literal::key(field.key), field.inline());
+        format!("{{ {} }}", table.fields.iter().map(entry).collect::<Vec<_>>().join(", "))
+    }
+
+    /// Its offset in the file.
+    fn place(&self) -> usize {
+        self.document.start + self.offset
     }
 
     /// An error at this field's line, with a cause that is a whole sentence.
     pub(crate) fn locate(&self, cause: impl Display) -> Error {
-        Error::new(self.file(), cause).at_line(line_at(self.document.text, self.offset))
+        Error::new(self.file(), cause).at_line(line_at(self.document.text, self.place()))
     }
 
     /// An error about this field, with a cause that continues its name: "must be positive".
@@ -240,17 +272,27 @@ impl<'a> Table<'a> {
         self.get(key).map(read).transpose()
     }
 
-    /// The `[[key]]` tables, of which there may be `limit`.
-    pub(crate) fn each(&self, key: &str, limit: usize) -> Result<Vec<Field<'a>>> {
+    /// The `[[key]]` tables at the top of a file, of which there may be `limit`.
+    pub(crate) fn each(&self, key: &str, limit: usize) -> Result<Vec<Entry<'a>>> {
         let Some(field) = self.get(key) else {
             return Ok(Vec::new());
         };
-        let items = field.list(&format!("a list of tables, each headed [[{key}]]"))?;
-        if items.len() > limit {
-            return Err(
-                field.error(format_args!("has {} entries, and the limit is {limit}", items.len()))
-            );
+        let parsed = field.list(&format!("a list of tables, each headed [[{key}]]"))?;
+        let (document, list) = (field.document, field.key);
+        let pieces =
+            document.split.and_then(|split| split.pieces.get(key)).map_or(&[][..], |all| all);
+        let count = parsed.len() + pieces.len();
+        if count > limit {
+            return Err(field.error(format_args!("has {count} entries, and the limit is {limit}")));
         }
-        Ok(items.collect())
+        let split_off =
+            pieces.iter().cloned().map(|piece| Entry::SplitOff { document, list, piece });
+        let mut entries: Vec<_> =
+            parsed.map(Box::new).map(Entry::Parsed).chain(split_off).collect();
+        entries.sort_by_key(|entry| match entry {
+            Entry::Parsed(field) => field.place(),
+            Entry::SplitOff { piece, .. } => piece.start,
+        });
+        Ok(entries)
     }
 }

@@ -25,6 +25,27 @@ pub(crate) fn read<T: Data>(base: &T, field: &Field) -> Result<T> {
     Ok(data)
 }
 
+/// `own`, with the change from `before` to `after` made to each key in which it was as `before`.
+pub(crate) fn rebase<T: Data>(own: &T, before: &T, after: &T) -> T {
+    fn follow(own: &Value, before: &Value, after: &Value) -> Value {
+        let keys =
+            |value: &Value| value.as_object().map(|table| Vec::from_iter(table.keys().cloned()));
+        let is_one_table = [before, after].iter().all(|other| keys(other) == keys(own));
+        match own.as_object().filter(|_| is_one_table && as_curve(own).is_none()) {
+            _ if own == before => after.clone(),
+            Some(table) => {
+                let entry = |(key, own): (&String, _)| {
+                    (key.clone(), follow(own, &before[key], &after[key]))
+                };
+                table.iter().map(entry).collect()
+            }
+            None => own.clone(),
+        }
+    }
+    let followed = follow(&to_json(own), &to_json(before), &to_json(after));
+    T::deserialize(&followed).unwrap_or_else(|_| own.clone())
+}
+
 /// Every key of `data` below `path`, with its value as TOML.
 pub(crate) fn entries<T: Data>(path: &str, data: &T) -> Vec<(Vec<String>, String)> {
     fn collect(path: Vec<String>, value: &Value, entries: &mut Vec<(Vec<String>, String)>) {

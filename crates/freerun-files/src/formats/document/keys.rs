@@ -21,6 +21,7 @@ pub(crate) enum Holds {
     Tuning,
     /// Whatever a game makes of it.
     Anything,
+    Either(&'static Holds, &'static Holds),
     Table(&'static [&'static [Key]]),
     Tables(&'static [&'static [Key]]),
 }
@@ -29,4 +30,9 @@ pub(crate) const VECTOR: Holds = Holds::Numbers(3);
 
 pub(crate) fn names(groups: &[&[Key]]) -> Vec<&'static str> {
     groups.iter().flat_map(|group| group.iter().map(|key| key.0)).collect()
+}
+
+/// The names of those keys that hold lists of tables.
+pub(crate) fn lists(keys: &[Key]) -> Vec<&'static str> {
+    keys.iter().filter(|key| matches!(key.1, Holds::Tables(_))).map(|key| key.0).collect()
 }

@@ -6,6 +6,8 @@ use freerun::{Curve, CurveKey, Interpolation};
 
 /// What stands for an absent number.
 pub(crate) const NEVER: &str = "never";
+/// What takes a key out of a preset's profile, so that it follows the rest of the tuning again.
+pub(crate) const INHERIT: &str = "inherit";
 
 /// The shortest digits of an `f32` or `f64`.
 pub(crate) fn number(number: impl Debug) -> String {

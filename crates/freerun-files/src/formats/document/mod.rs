@@ -7,47 +7,87 @@ pub(crate) mod game;
 pub(crate) mod keys;
 pub(crate) mod literal;
 mod nearest;
+mod split;
 
+use std::fmt::Display;
+use std::ops::Range;
 use std::path::Path;
 
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-pub(crate) use self::field::{Field, Table};
+pub(crate) use self::field::{Entry, Field, Table};
 pub(crate) use self::nearest::{nearest, suggest};
+pub(crate) use self::split::Split;
 use crate::{Error, Result};
 
 /// The newest version of tuning and scenario files, which is the one that is written.
 pub(crate) const VERSION: u64 = 1;
 
-/// The most tables in a file. The parser spends a kilobyte on each, and two bytes can ask for one.
+/// The most tables in a file, and the most that are parsed at once. The parser spends a kilobyte on
+/// each, and two bytes can ask for one.
 const TABLES: usize = 500_000;
+const PIECE_TABLES: usize = 100_000;
 
-/// A parsed file.
+/// A parsed file, or one entry of one.
 pub(crate) struct Document<'a> {
     path: &'a Path,
+    /// The whole file.
     text: &'a str,
+    /// Where the parsed text starts in it, which all spans count from.
+    start: usize,
     root: Spanned<DeValue<'a>>,
+    /// The entries that are not in `root`, and are parsed when they are read.
+    split: Option<&'a Split>,
 }
 
 impl<'a> Document<'a> {
     pub(crate) fn parse(path: &'a Path, text: &'a str) -> Result<Self> {
-        if count_tables(text) > TABLES {
-            return Err(Error::new(path, format!("has more than the limit of {TABLES} tables")));
+        check_tables(path, text, TABLES, "")?;
+        Self::parse_piece(path, text, 0, text, parse_table)
+    }
+
+    /// Parses what is left of a file without its long lists, whose entries [`Table::each`] gives.
+    pub(crate) fn parse_split(path: &'a Path, text: &'a str, split: &'a Split) -> Result<Self> {
+        check_tables(path, text, TABLES, "")?;
+        let document = Self::parse_piece(path, text, 0, &split.rest, parse_table)?;
+        Ok(Self { split: Some(split), ..document })
+    }
+
+    /// Parses one entry that was split off.
+    fn parse_entry(&self, piece: Range<usize>) -> Result<Self> {
+        let Self { path, text, .. } = *self;
+        if text[piece.clone()].starts_with('[') {
+            return Self::parse_piece(path, text, piece.start, &text[piece], parse_headed_entry);
         }
-        match DeTable::parse(text) {
-            Ok(table) => {
-                let root = Spanned::new(0..0, DeValue::Table(table.into_inner()));
-                Ok(Self { path, text, root })
-            }
-            Err(error) => {
-                let offset = error.span().map_or(0, |span| span.start);
-                let line = line_at(text, offset);
-                let quoted = excerpt(text.lines().nth(line - 1).unwrap_or_default().trim());
-                let cause = format!("is not valid TOML: {}, in `{quoted}`", error.message());
-                Err(Error::new(path, cause).at_line(line))
-            }
+        let start = piece.start + split::table_start(&text[piece.clone()]);
+        Self::parse_piece(path, text, start, &text[start..piece.end], DeValue::parse)
+    }
+
+    fn parse_piece(
+        path: &'a Path,
+        text: &'a str,
+        start: usize,
+        piece: &'a str,
+        parse: fn(&'a str) -> Parsed<'a>,
+    ) -> Result<Self> {
+        let refuse = |offset: usize, cause: &dyn Display| {
+            let line = line_at(text, start + offset);
+            let quoted = excerpt(text.lines().nth(line - 1).unwrap_or_default().trim());
+            Error::new(path, format_args!("{cause}, in `{quoted}`")).at_line(line)
+        };
+        check_tables(path, piece, PIECE_TABLES, " outside its lists, or in one entry")?;
+        if let Some(offset) = split::overflow(piece) {
+            let limit = split::PIECE_TOKENS;
+            let cause =
+                format!("has more than the limit of {limit} values and separators in one place");
+            return Err(refuse(offset, &cause));
         }
+        let root = parse(piece).map_err(|error| {
+            let offset = error.span().map_or(0, |span| span.start);
+            refuse(offset, &format_args!("is not valid TOML: {}", error.message()))
+        })?;
+        Ok(Self { path, text, start, root, split: None })
     }
 
     /// The top-level table, if this release can read the file's version.
@@ -63,6 +103,30 @@ impl<'a> Document<'a> {
         }
         Ok(root)
     }
+}
+
+type Parsed<'a> = std::result::Result<Spanned<DeValue<'a>>, toml::de::Error>;
+
+fn parse_table(text: &str) -> Parsed<'_> {
+    DeTable::parse(text).map(|table| Spanned::new(0..0, DeValue::Table(table.into_inner())))
+}
+
+/// The one table of a text that starts with `[[name]]`.
+fn parse_headed_entry(text: &str) -> Parsed<'_> {
+    let lists = DeTable::parse(text)?.into_inner().into_iter();
+    let mut entries = lists.filter_map(|(_, list)| match list.into_inner() {
+        DeValue::Array(entries) => entries.into_iter().next(),
+        _ => None,
+    });
+    entries.next().map_or_else(|| parse_table(""), Ok)
+}
+
+fn check_tables(path: &Path, text: &str, limit: usize, place: &str) -> Result<()> {
+    // A table takes a byte at least.
+    if text.len() > limit && count_tables(text) > limit {
+        return Err(Error::new(path, format!("has more than the limit of {limit} tables{place}")));
+    }
+    Ok(())
 }
 
 /// About how many tables a text has, without parsing it: headers, braces, and dots outside numbers.

@@ -7,7 +7,7 @@ use super::record::{self, Record};
 use crate::{Error, Result, Scenario};
 
 impl<G: Game> Replay<G> {
-    /// One player's start, inputs, effects and changes of tuning.
+    /// One player's start, inputs, effects and changes of tuning and of the world.
     ///
     /// It ends where the player leaves or is given another state, and has nobody else to bump into.
     pub fn scenario(&self, player: u64) -> Result<Scenario<G>> {
@@ -17,6 +17,7 @@ impl<G: Game> Replay<G> {
         };
         let (mut reader, mut rules) = (self.start.clone(), self.rules.clone());
         let mut scenario: Option<Scenario<G>> = None;
+        let mut changes = Vec::new();
         while let Ok(record) = reader.next() {
             match (record, &mut scenario) {
                 (Record::Tuning(packed), scenario) => {
@@ -35,8 +36,10 @@ impl<G: Game> Replay<G> {
                 }
                 (Record::Step { player: id, step, .. }, Some(scenario)) if id == player => {
                     let (input, effects) = step.unpack().ok_or_else(unreadable)?;
+                    changes.drain(..).for_each(|change| scenario.push_change(change));
                     scenario.push(&input, &effects);
                 }
+                (Record::Change(change), _) => changes.push(change),
                 _ => {}
             }
         }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::reader::Reader;
 use super::record;
 use super::wire::{self, Bytes, Fault};
-use crate::formats::document::Document;
+use crate::formats::document::{Document, Split};
 use crate::formats::tuning;
 use crate::{Error, Result, Stage};
 
@@ -30,7 +30,7 @@ pub(super) struct Header {
     pub level_hash: u64,
     /// In the keys of a scenario file.
     stage: String,
-    /// A tuning file that names every key.
+    /// A tuning file.
     pub tuning: String,
 }
 
@@ -88,7 +88,8 @@ impl Header {
     /// The stage. A level that is not where it was is looked for beside the replay.
     pub fn stage(&self, replay: &Path) -> Result<Stage> {
         let read = |document: Document| Stage::read(&document.root()?.only(&Stage::KEYS)?);
-        let stage = Document::parse(replay, &self.stage).and_then(read);
+        let split = Split::of(&self.stage, &Stage::KEYS);
+        let stage = Document::parse_split(replay, &self.stage, &split).and_then(read);
         let stage = stage.map_err(|error| {
             Error::new(replay, format_args!("has an unreadable stage: {}", error.cause()))
         })?;

@@ -5,6 +5,7 @@
 mod export;
 mod header;
 mod playback;
+mod player;
 mod pose;
 mod reader;
 mod record;

@@ -2,8 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use freerun::tuning::Others;
-use freerun::{Appearance, Crowd, Game, Geometry, Input, Rules, Scratch, State, step};
+use freerun::{Appearance, Crowd, Game, Geometry, Input, Rules, Scratch, State, World, step};
 
 use super::pose::POSE_RATE;
 use super::reader::Reader;
@@ -11,6 +10,7 @@ use super::record::{self, Record};
 use super::step::Step;
 use super::{Replay, pose};
 use crate::Frame;
+use crate::formats::change::Change;
 use crate::formats::frame::Observer;
 
 /// Where a re-run first parted from its recording.
@@ -32,6 +32,8 @@ pub struct Playback<G: Game = ()> {
     /// Present when playing from poses.
     track: Option<Track<G>>,
     crowd: Crowd,
+    /// What has been read of the changes before the next tick.
+    changes: Vec<Change>,
     difference: Option<Difference>,
 }
 
@@ -64,16 +66,25 @@ impl<G: Game> Playback<G> {
         Self::start(replay, true)
     }
 
-    /// Plays the next tick. Returns false once there is none.
+    /// Plays the next tick in a world that it changes as the recording says: doors start, and bodies
+    /// are moved and removed. Returns false once there is no tick.
+    pub fn step_in(&mut self, world: &mut World) -> bool {
+        self.read_between_ticks(true);
+        self.changes.iter().for_each(|change| change.apply(world, self.rules.tick_rate()));
+        self.step(world)
+    }
+
+    /// Plays the next tick in any geometry, which the caller must change as the recorder's was.
+    /// Returns false once there is none.
     pub fn step(&mut self, geometry: &dyn Geometry) -> bool {
         self.read_between_ticks(true);
+        self.changes.clear();
         if !self.reader.is_at_step() {
             return false;
         }
         let mut crowd = std::mem::take(&mut self.crowd);
-        let meeting =
-            self.players.values().filter(|_| self.rules.tuning().body.others != Others::Ignore);
-        crowd.fill(meeting.filter_map(|player| Some(player.state.as_ref()?.capsule(&self.rules))));
+        let states = self.players.values().filter_map(|player| player.state.as_ref());
+        crowd.fill(states.map(|state| state.capsule(&self.rules)));
         let steps = self.reader.ticks() + 1;
         while self.reader.ticks() < steps
             && let Ok(Record::Step { player, step, check }) = self.reader.next()
@@ -113,6 +124,7 @@ impl<G: Game> Playback<G> {
             track: from_poses
                 .then(|| Track { ahead: replay.start.clone(), poses: BTreeMap::new() }),
             crowd: Crowd::default(),
+            changes: Vec::new(),
             difference: None,
         };
         playback.read_between_ticks(true);
@@ -132,6 +144,7 @@ impl<G: Game> Playback<G> {
                     self.rules = record::unpack_rules(&packed, self.rules.tick_rate())
                         .unwrap_or(self.rules.clone());
                 }
+                Ok(Record::Change(change)) => self.changes.push(change),
                 Ok(Record::Hash { player, hash }) => self.compare(player, |own| own == hash),
                 Ok(_) => {}
                 Err(_) => return,

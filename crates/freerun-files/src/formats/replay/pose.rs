@@ -1,6 +1,6 @@
 //! The sparse track of poses, which means the same under every simulation revision.
 
-use freerun::{Appearance, DVec3, Game, Hook, Name, Quat, Vec3};
+use freerun::{Appearance, DVec3, Game, Hook, Name, Quat, Vec3, packing};
 
 use super::wire::{self, Bytes, Fault, pack, unpack};
 
@@ -21,6 +21,9 @@ const WALL: usize = 15;
 const CARRIED: usize = 18;
 const FRAME: usize = 21;
 const NUMBERS: usize = 25;
+/// The bit of the mask that says that a blob of cues follows: for each number that has changed, its
+/// index and the change. The core's list of cues only grows, and a reader skips what is beyond its own.
+const CUES: usize = NUMBERS;
 
 const PER_METRE: f64 = 500.0;
 const PER_METRE_A_SECOND: f64 = 5.0;
@@ -31,8 +34,39 @@ const PER_QUATERNION: f64 = 4000.0;
 #[derive(Clone, Debug, Default)]
 pub(super) struct PackedPose {
     numbers: [i64; NUMBERS],
+    cues: Cues,
     mode: Name,
     game: Vec<u8>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+struct Cues([i32; packing::LEN]);
+
+impl Default for Cues {
+    fn default() -> Self {
+        Self([0; packing::LEN])
+    }
+}
+
+impl Cues {
+    fn changes_since(&self, before: &Self) -> Vec<u8> {
+        let mut out = Vec::new();
+        for index in (0..packing::LEN).filter(|&index| self.0[index] != before.0[index]) {
+            wire::put_number(&mut out, index as u64);
+            wire::put_signed(&mut out, self.0[index].wrapping_sub(before.0[index]).into());
+        }
+        out
+    }
+
+    fn change(&mut self, mut changes: Bytes) -> Result<(), Fault> {
+        while !changes.0.is_empty() {
+            let (index, change) = (changes.number()?, changes.signed()?);
+            if let Some(cue) = usize::try_from(index).ok().and_then(|index| self.0.get_mut(index)) {
+                *cue = cue.wrapping_add(change as i32);
+            }
+        }
+        Ok(())
+    }
 }
 
 impl PackedPose {
@@ -49,10 +83,9 @@ impl PackedPose {
         numbers[NAME] = self.numbers[NAME] ^ i64::from(renamed);
         let changes =
             std::array::from_fn::<_, NUMBERS, _>(|i| numbers[i].wrapping_sub(self.numbers[i]));
-        wire::put_number(
-            out,
-            changes.iter().rev().fold(0, |mask, &change| mask << 1 | u64::from(change != 0)),
-        );
+        let cues = Cues(packing::pack(seen));
+        let mask = changes.iter().rev().fold(0, |mask, &change| mask << 1 | u64::from(change != 0));
+        wire::put_number(out, mask | u64::from(cues != self.cues) << CUES);
         changes
             .into_iter()
             .filter(|&change| change != 0)
@@ -61,7 +94,10 @@ impl PackedPose {
             wire::put_blob(out, seen.mode.as_str().as_bytes());
             wire::put_blob(out, &game);
         }
-        *self = Self { numbers, mode: seen.mode, game };
+        if cues != self.cues {
+            wire::put_blob(out, &cues.changes_since(&self.cues));
+        }
+        *self = Self { numbers, cues, mode: seen.mode, game };
     }
 
     /// Becomes the next pose.
@@ -73,6 +109,9 @@ impl PackedPose {
         if mask >> NAME & 1 != 0 {
             self.mode = Name::new(str::from_utf8(bytes.blob()?).map_err(|_| Fault::Damaged)?);
             self.game = bytes.small_blob()?.to_vec();
+        }
+        if mask >> CUES & 1 != 0 {
+            self.cues.change(Bytes(bytes.blob()?)).map_err(|_| Fault::Damaged)?;
         }
         Ok(())
     }
@@ -98,19 +137,24 @@ impl PackedPose {
             Hook::new(vector(HOOK, PER_METRE), flag(3).then(|| number(ROPE, PER_METRE) as f32))
         });
         seen.game = unpack(&self.game).unwrap_or_default();
+        packing::unpack(&self.cues.0, &mut seen);
         seen
     }
 }
 
 /// What cannot be blended, so that a change of it needs a pose on that very tick.
-pub(super) fn discrete_part<G: Game>(seen: &Appearance<G>) -> (Name, i64) {
+pub(super) fn discrete_part<G: Game>(seen: &Appearance<G>) -> ([Name; 3], i64) {
+    ([seen.mode, seen.profile, seen.clip], flags(seen))
+}
+
+fn flags<G: Game>(seen: &Appearance<G>) -> i64 {
     let flags = [
         seen.grounded,
         seen.boosted,
         seen.hook.is_some(),
         seen.hook.is_some_and(|hook| hook.rope_length.is_some()),
     ];
-    (seen.mode, flags.into_iter().rev().fold(0, |bits, flag| bits << 1 | i64::from(flag)))
+    flags.into_iter().rev().fold(0, |bits, flag| bits << 1 | i64::from(flag))
 }
 
 /// Whether a tick breaks the path so sharply, as a blink does, that it needs a pose on either side.
@@ -136,7 +180,7 @@ fn quantise<G: Game>(seen: &Appearance<G>) -> [i64; NUMBERS] {
     put(WALL, PER_NORMAL, &wide(seen.wall_normal.unwrap_or_default()));
     put(HOOK, PER_METRE, &hook.position.to_array());
     put(ROPE, PER_METRE, &[hook.rope_length.unwrap_or_default().into()]);
-    (numbers[FLAGS], numbers[TELEPORTS]) = (discrete_part(seen).1, seen.teleports.into());
+    (numbers[FLAGS], numbers[TELEPORTS]) = (flags(seen), seen.teleports.into());
     numbers
 }
 

@@ -9,7 +9,7 @@ use super::pose::PackedPose;
 use super::record::{self, Record};
 use super::step::Step;
 use super::version_1;
-use super::wire::{Bytes, Fault};
+use super::wire::{Bytes, Fault, unpack};
 
 #[derive(Clone)]
 pub(super) struct Reader {
@@ -144,6 +144,7 @@ impl Reader {
             record::END => self.check(bytes).map(|()| Record::End)?,
             _ if self.version == 1 => return Err(Fault::Damaged),
             record::NEXT_LEVEL => self.check(bytes).map(|()| Record::NextLevel)?,
+            record::CHANGE => unpack(bytes.blob()?).map_or(Record::Unknown, Record::Change),
             record::FIRST_SKIPPABLE.. => bytes.blob().map(|_| Record::Unknown)?,
             _ => return Err(Fault::Damaged),
         })

@@ -17,6 +17,7 @@ use super::pose::PackedPose;
 use super::step::Step;
 use super::wire;
 use crate::TuningFile;
+use crate::formats::change::Change;
 
 /// A player's id, tick and state, as deflated JSON. It replaces any state that the player had.
 pub(super) const JOIN: u8 = 1 << 2;
@@ -37,7 +38,9 @@ pub(super) const BLOCK: u8 = 8 << 2;
 /// As [`END`], and another header follows, with the recording of the next level.
 pub(super) const NEXT_LEVEL: u8 = 9 << 2;
 /// This tag and all above it are followed by one blob, so a reader can skip those of later releases.
-pub(super) const FIRST_SKIPPABLE: u8 = 10 << 2;
+pub(super) const FIRST_SKIPPABLE: u8 = CHANGE;
+/// A [`Change`] of the world, before the steps that follow.
+pub(super) const CHANGE: u8 = 10 << 2;
 
 /// The size of a [`BLOCK`] record, and of a record that closes a block.
 pub(super) const BLOCK_START_BYTES: usize = 7;
@@ -73,6 +76,7 @@ pub(super) enum Record {
         player: u64,
         hash: u64,
     },
+    Change(Change),
     Block,
     Checksum,
     End,

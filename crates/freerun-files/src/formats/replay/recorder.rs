@@ -5,14 +5,15 @@ use std::fs::File;
 use std::io::Write;
 use std::path::Path;
 
-use freerun::{Appearance, Effect, Game, Input, Rules, State};
+use freerun::{BodyKey, Effect, Game, Input, Pose, Rules, State};
 
 use super::header::Header;
-use super::pose::{POSE_RATE, PackedPose, breaks_path, discrete_part};
+use super::player::Player;
+use super::pose::POSE_RATE;
 use super::record;
-use super::step::Step;
 use super::wire;
 use super::writer::{BlockWriter, block};
+use crate::formats::change::{Action, Change};
 use crate::formats::{sink, tuning};
 use crate::{Result, Stage};
 
@@ -38,19 +39,6 @@ pub struct Recorder<W: Write = File, G: Game = ()> {
     /// The records since the last checksum.
     pending: Vec<u8>,
     ticks: u64,
-}
-
-#[derive(Debug, Default)]
-struct Player<G: Game> {
-    step: Step,
-    packed: PackedPose,
-    /// As of the last tick that has ended.
-    seen: Appearance<G>,
-    hash: u64,
-    ticks_since_pose: u32,
-    /// The record of this tick's step, and what the step led to.
-    record: Vec<u8>,
-    outcome: Option<(Appearance<G>, u64)>,
 }
 
 impl<G: Game> Recorder<File, G> {
@@ -157,6 +145,27 @@ impl<W: Write, G: Game> Recorder<W, G> {
         player.outcome = Some((state.appearance(&self.rules), hash));
     }
 
+    /// Notes a call of [`World::trigger`](freerun::World::trigger), before the end of the first tick
+    /// that it affects. A re-run sets off no door by itself, since a server may have refused to.
+    pub fn trigger(&mut self, tick: u64, key: impl Into<BodyKey>) {
+        self.change(&Change { tick, key: key.into(), action: Action::Trigger });
+    }
+
+    /// Notes a call of [`World::set_pose`](freerun::World::set_pose), as for a [trigger](Self::trigger).
+    pub fn set_pose(&mut self, tick: u64, key: impl Into<BodyKey>, pose: impl Into<Pose>) {
+        self.change(&Change { tick, key: key.into(), action: Action::Place(pose.into()) });
+    }
+
+    /// Notes a call of [`World::remove_at`](freerun::World::remove_at), as for a [trigger](Self::trigger).
+    pub fn remove_at(&mut self, tick: u64, key: impl Into<BodyKey>) {
+        self.change(&Change { tick, key: key.into(), action: Action::Remove });
+    }
+
+    pub(crate) fn change(&mut self, change: &Change) {
+        self.pending.push(record::CHANGE);
+        wire::put_blob(&mut self.pending, &wire::pack(change));
+    }
+
     /// Ends the tick. Whoever was not stepped in it has left.
     pub fn end_tick(&mut self) -> Result<()> {
         let out = &mut self.pending;
@@ -226,49 +235,5 @@ impl<W: Write, G: Game> Recorder<W, G> {
         let block = block(&self.pending, tag);
         self.pending.clear();
         block
-    }
-}
-
-impl<G: Game> Player<G> {
-    fn fits(&self) -> bool {
-        self.step.fits() && self.packed.fits()
-    }
-
-    /// Writes what must precede the tick's steps. Returns whether the player stays.
-    fn before_tick(&mut self, id: u64, out: &mut Vec<u8>) -> bool {
-        // The track must reach the point at which it breaks off.
-        if self.outcome.as_ref().is_none_or(|(seen, _)| breaks_path(&self.seen, seen)) {
-            self.flush_pose(id, out);
-        }
-        if self.outcome.is_none() {
-            out.push(record::LEAVE);
-            wire::put_number(out, id);
-        }
-        self.outcome.is_some()
-    }
-
-    fn after_tick(&mut self, id: u64, period: u32, out: &mut Vec<u8>) {
-        let (seen, hash) = self.outcome.take().unwrap_or_default();
-        let changed =
-            discrete_part(&seen) != discrete_part(&self.seen) || breaks_path(&self.seen, &seen);
-        (self.seen, self.hash) = (seen, hash);
-        self.ticks_since_pose += 1;
-        if self.ticks_since_pose >= period || changed {
-            self.pose(id, out);
-        }
-    }
-
-    /// Writes the latest pose, unless it has been written.
-    fn flush_pose(&mut self, id: u64, out: &mut Vec<u8>) {
-        if self.ticks_since_pose > 0 {
-            self.pose(id, out);
-        }
-    }
-
-    fn pose(&mut self, id: u64, out: &mut Vec<u8>) {
-        out.push(record::POSE);
-        wire::put_number(out, id);
-        self.packed.write(&self.seen, out);
-        self.ticks_since_pose = 0;
     }
 }

@@ -1,8 +1,8 @@
 //! Numbers and runs of bytes, as a replay holds them.
 
-use freerun::Data;
 use miniz_oxide::deflate::compress_to_vec;
 use miniz_oxide::inflate::decompress_to_vec_with_limit;
+use serde::de::DeserializeOwned;
 
 /// The most bytes in a game's own input, or in what it shows of its state.
 pub(super) const SMALL_BLOB: usize = 4096;
@@ -56,7 +56,7 @@ pub(super) fn pack(data: &(impl serde::Serialize + ?Sized)) -> Vec<u8> {
 }
 
 /// The data, if it is all that the bytes hold.
-pub(super) fn unpack<T: Data>(bytes: &[u8]) -> Option<T> {
+pub(super) fn unpack<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
     postcard::take_from_bytes(bytes).ok().and_then(|(data, rest)| rest.is_empty().then_some(data))
 }
 

@@ -1,13 +1,13 @@
 //! An `[[effect]]` table.
 
-use freerun::{Effect, Layers, Name, Vec3};
+use freerun::{Effect, Game, Layers, Name, Rules, Vec3};
 
 use super::{keys, loadout};
 use crate::Result;
 use crate::formats::document::keys::names;
 use crate::formats::document::{Field, Table, literal};
 
-pub(super) fn read(table: &Table) -> Result<Effect> {
+pub(super) fn read<G: Game>(table: &Table, rules: &Rules<G>) -> Result<Effect> {
     let actions = names(&[keys::ACTIONS]);
     let Some(action) = table.fields().iter().find(|field| actions.contains(&field.key())) else {
         return Err(table.whole().error(format_args!("needs one of `{}`", actions.join("`, `"))));
@@ -20,8 +20,8 @@ pub(super) fn read(table: &Table) -> Result<Effect> {
         return Err(stranger
             .error(format_args!("does not go with `{}`; start another [[effect]]", action.key())));
     }
-    effect
-        .validate()
+    rules
+        .check(&effect)
         .map_err(|error| table.get(error.subject()).unwrap_or(action).error(error.cause()))?;
     Ok(effect)
 }
@@ -43,6 +43,13 @@ fn build(action: &Field, table: &Table) -> Result<(Effect, &'static [&'static st
         "freeze" => plain(Effect::freeze(action.number()?)),
         "cancel" => plain(Effect::cancel(name(action)?)),
         "loadout" => plain(Effect::loadout(loadout::read(action)?)),
+        "profile" => plain(Effect::profile(name(action)?)),
+        "withhold" => plain(Effect::withhold(name(action)?)),
+        "allow" => plain(Effect::allow(name(action)?)),
+        "clip" => Ok(match table.read("target", Field::position)? {
+            Some(target) => (Effect::clip_to(name(action)?, target), &["target"]),
+            None => (Effect::clip(name(action)?), &[]),
+        }),
         "layers" => plain(layers(action)?),
         _ => Ok((timed(action, table)?, &["name", "duration"])),
     }
@@ -108,6 +115,14 @@ pub(super) fn toml(effect: &Effect) -> String {
         Effect::Loadout { loadout, .. } => literal::line("loadout", loadout::toml(loadout)),
         Effect::Layers { member_of, collides_with, .. } => {
             literal::line("layers", literal::numbers([member_of.0, collides_with.0]))
+        }
+        Effect::Profile { name, .. } => text("profile", name),
+        Effect::Withhold { name, withheld, .. } => {
+            text(if withheld { "withhold" } else { "allow" }, name)
+        }
+        Effect::Clip { name, target, .. } => {
+            let target = target.map(|at| literal::line("target", literal::numbers(at.to_array())));
+            text("clip", name) + &target.unwrap_or_default()
         }
         _ => String::new(),
     }

@@ -2,7 +2,7 @@
 
 use crate::formats::document::keys::Holds::*;
 use crate::formats::document::keys::{Key, VECTOR};
-use crate::formats::stage::keys::{BOX, PLATFORM};
+use crate::formats::stage::keys::{LINE, MOTION, SHAPE, SOLID, VOLUME};
 
 const AT: Key = (
     "at",
@@ -15,7 +15,7 @@ pub(crate) const TOP: &[Key] = &[
     (
         "level",
         Text,
-        "A .glb, .gltf or .obj file relative to this one, or \"course\". Absent for empty space.",
+        "A .glb, .gltf or .obj file relative to this one, or a built-in level such as \"course\". Absent for empty space.",
     ),
     ("scale", Number, "Metres in one unit of the level file."),
     ("up", Choice(&["y", "z"]), "The axis that points up in the level file."),
@@ -32,8 +32,19 @@ pub(crate) const TOP: &[Key] = &[
         "What the game does to the character. Each table has one action.",
     ),
     ("retune", Tables(&[RETUNE]), "Changes to the tuning during the run."),
-    ("box", Tables(&[BOX]), "Boxes and ramps that are added to the level."),
-    ("platform", Tables(&[BOX, PLATFORM]), "Boxes that move. Their motions add up."),
+    ("box", Tables(&[SHAPE, SOLID]), "Boxes and ramps that are added to the level."),
+    ("platform", Tables(&[SHAPE, SOLID, MOTION]), "Boxes that move. Their motions add up."),
+    (
+        "volume",
+        Tables(&[SHAPE, VOLUME, MOTION]),
+        "Boxes that are felt and not collided with. They may move.",
+    ),
+    ("line", Tables(&[LINE, MOTION]), "Ziplines and rails. They may move."),
+    (
+        "change",
+        Tables(&[CHANGE]),
+        "What the game does to the world's bodies. Each table has one action.",
+    ),
 ];
 
 pub(crate) const START: &[Key] = &[
@@ -45,6 +56,7 @@ pub(crate) const START: &[Key] = &[
     ),
     ("velocity", VECTOR, "Metres per second."),
     ("facing", VECTOR, "The direction that yaw 0 looks along. With a position, -Z if absent."),
+    ("profile", Text, "The profile of the tuning that it starts with."),
     ("tick", Whole, "The first tick, which decides where platforms are."),
     (
         "state",
@@ -78,7 +90,15 @@ pub(crate) const ACTIONS: &[Key] = &[
     ("speed", Number, "Multiplies walking speeds. Timed."),
     ("added_motion", VECTOR, "A velocity on top of whatever the mode does. Timed."),
     ("overriding_motion", VECTOR, "A velocity in place of whatever the mode does. Timed."),
-    ("cancel", Text, "Ends the timed effect of this name."),
+    ("cancel", Text, "Ends the timed effect or the clip of this name."),
+    ("profile", Text, "Gives it this profile of the tuning, or none for \"\"."),
+    ("withhold", Text, "Keeps it from the move of this name, and ends that move."),
+    ("allow", Text, "Gives back a move that was withheld."),
+    (
+        "clip",
+        Text,
+        "Plays this clip of the tuning, in place of whatever the mode does. May have `target`.",
+    ),
     ("loadout", Abilities, "Sets the abilities that the character may use."),
     (
         "layers",
@@ -91,6 +111,11 @@ pub(crate) const EFFECT: &[Key] = &[
     AT,
     ("stagger", Number, "Seconds after an impulse in which the feet neither brake nor drive."),
     ("facing", VECTOR, "The direction to look along after a teleport."),
+    (
+        "target",
+        VECTOR,
+        "Where the feet are at the end of a clip, whose path is warped to get there.",
+    ),
     ("duration", Number, "Seconds that a timed effect lasts."),
     (
         "name",
@@ -101,3 +126,26 @@ pub(crate) const EFFECT: &[Key] = &[
 
 pub(crate) const RETUNE: &[Key] =
     &[AT, ("tuning", Tuning, "What differs from the tuning until then.")];
+
+pub(crate) const CHANGE: &[Key] = &[
+    AT,
+    ("body", Text, "The `name` of a box or a platform, or the path of a node in the level."),
+    ("trigger", Flag, "Sets off a door or a lift."),
+    ("remove", Flag, "Takes the body out of the world."),
+    (
+        "position",
+        VECTOR,
+        "Moves the body's origin here within one step, carrying and pushing. A box's origin is its centre.",
+    ),
+    (
+        "quaternion",
+        Numbers(4),
+        "With `position`: how the body is turned from the way it was made, as [x, y, z, w].",
+    ),
+    ("key", Text, "The body's key as a number in quotes, in place of `body`. Tools write it."),
+    (
+        "tick",
+        Whole,
+        "The tick that it holds from, if that does not follow from `at`. Tools write it.",
+    ),
+];

@@ -1,5 +1,6 @@
 //! Scenario files: a world, a start, and what the player and the game do on each tick.
 
+mod change;
 mod effect;
 mod input;
 pub(crate) mod keys;
@@ -7,14 +8,17 @@ mod loadout;
 mod read;
 mod run;
 mod start;
+mod timeline;
 mod write;
 
 use std::path::Path;
 
-use freerun::{Effect, Game, Input, Rules, State};
+use freerun::{Effect, Game, Input, Rules, State, World};
 
 pub use self::run::Run;
 use self::start::Start;
+use self::timeline::Timeline;
+use crate::formats::change::Change;
 use crate::formats::{sink, source, tuning};
 use crate::{Level, Result, Stage};
 
@@ -43,6 +47,7 @@ pub struct Scenario<G: Game = ()> {
     retunes: Timeline<Rules<G>>,
     inputs: Timeline<Input<G>>,
     effects: Timeline<Effect>,
+    changes: Timeline<Change>,
 }
 
 impl<G: Game> Scenario<G> {
@@ -68,6 +73,7 @@ impl<G: Game> Scenario<G> {
         // A file may have held entries beyond its duration.
         self.inputs.keep_until(self.steps);
         self.effects.keep_until(self.steps);
+        self.changes.keep_until(self.steps);
         if *input != self.input(self.steps) {
             self.inputs.push(self.steps, *input);
         }
@@ -124,6 +130,20 @@ impl<G: Game> Scenario<G> {
         self.retunes.latest(step).unwrap_or(&self.rules)
     }
 
+    /// Makes the changes to the world that come before a step. [`Run::step_in`] does so by itself.
+    pub fn change_world(&self, step: u64, world: &mut World) {
+        self.changes(step).iter().for_each(|change| change.apply(world, self.rules.tick_rate()));
+    }
+
+    pub(super) fn changes(&self, step: u64) -> &[Change] {
+        self.changes.at(step)
+    }
+
+    /// Adds a change before the next step that is pushed.
+    pub(super) fn push_change(&mut self, change: Change) {
+        self.changes.push(self.steps, change);
+    }
+
     pub(crate) fn read(path: &Path, bytes: &[u8]) -> Result<Self> {
         read::read(path, bytes, &mut tuning::from_disk)
     }
@@ -137,49 +157,7 @@ impl<G: Game> Scenario<G> {
             retunes: Timeline::new(),
             inputs: Timeline::new(),
             effects: Timeline::new(),
+            changes: Timeline::new(),
         }
-    }
-}
-
-/// Entries in order of their steps.
-#[derive(Clone, Debug)]
-struct Timeline<T> {
-    steps: Vec<u64>,
-    entries: Vec<T>,
-}
-
-impl<T> Timeline<T> {
-    fn new() -> Self {
-        Self { steps: Vec::new(), entries: Vec::new() }
-    }
-
-    fn push(&mut self, step: u64, entry: T) {
-        self.steps.push(step);
-        self.entries.push(entry);
-    }
-
-    fn before(&self, step: u64) -> usize {
-        self.steps.partition_point(|&at| at < step)
-    }
-
-    fn until(&self, step: u64) -> usize {
-        self.steps.partition_point(|&at| at <= step)
-    }
-
-    fn keep_until(&mut self, step: u64) {
-        self.entries.truncate(self.until(step));
-        self.steps.truncate(self.entries.len());
-    }
-
-    fn at(&self, step: u64) -> &[T] {
-        &self.entries[self.before(step)..self.until(step)]
-    }
-
-    fn latest(&self, step: u64) -> Option<&T> {
-        self.entries[..self.until(step)].last()
-    }
-
-    fn iter(&self) -> impl Iterator<Item = (u64, &T)> {
-        self.steps.iter().copied().zip(&self.entries)
     }
 }

@@ -7,19 +7,22 @@ use freerun::limits::TICK_RATES;
 use freerun::{Game, Rules, Tuning};
 
 use super::start::Start;
-use super::{FILE_BYTES, Scenario, effect, input, keys};
-use crate::formats::document::keys::Key;
-use crate::formats::document::{Document, Field, Table};
+use super::{FILE_BYTES, Scenario, change, effect, input, keys};
+use crate::formats::document::keys::{Key, lists, names};
+use crate::formats::document::{Document, Entry, Field, Split, Table};
 use crate::formats::source;
+use crate::formats::stage::Need;
 use crate::formats::tuning::{self, Presets};
 use crate::{Result, Stage};
 
 /// The longest run, in seconds: a day.
 const DURATION: f64 = 86_400.0;
-/// The most inputs, and the most effects.
+/// The most inputs, the most effects, and the most changes of the world.
 const ENTRIES: usize = 400_000;
 /// The most changes of tuning.
 const RETUNES: usize = 10_000;
+/// Each change of tuning makes the rules of every profile again. This many take about 100 MB.
+const RETUNED_PROFILES: usize = 30_000;
 
 pub(super) fn read<G: Game>(
     path: &Path,
@@ -28,24 +31,39 @@ pub(super) fn read<G: Game>(
 ) -> Result<Scenario<G>> {
     source::check_size(path, bytes.len() as u64, FILE_BYTES)?;
     let text = source::text(bytes);
-    let document = Document::parse(path, &text)?;
+    let split = Split::of(&text, &lists(keys::TOP));
+    let document = Document::parse_split(path, &text, &split)?;
     let root = known_keys(document.root()?)?;
     let tick_rate = root.read("tick_rate", tick_rate)?.unwrap_or(60);
     let rules = retuned(Presets::new(fetch).base(&root)?, &root, tick_rate)?;
     let start = Start::read(&root, &rules)?;
 
     let mut scenario = Scenario::starting(Stage::read(&root)?, rules, start);
-    for (step, table) in timed(&root, "input", &[keys::INPUT], ENTRIES, tick_rate)? {
-        let input = input::read(scenario.input(step), &table)?;
+    let timed = |name, known, limit| timed(&root, name, known, limit, tick_rate);
+    for (step, entry) in timed("input", &[keys::INPUT], ENTRIES)? {
+        let input = entry.read(|table| input::read(scenario.input(step), &table))?;
         scenario.inputs.push(step, input);
     }
-    for (step, table) in timed(&root, "effect", &[keys::ACTIONS, keys::EFFECT], ENTRIES, tick_rate)?
-    {
-        scenario.effects.push(step, effect::read(&table)?);
-    }
-    for (step, table) in timed(&root, "retune", &[keys::RETUNE], RETUNES, tick_rate)? {
-        let rules = retuned(scenario.rules(step).tuning().clone(), &table, tick_rate)?;
+    let mut profiles = 0;
+    for (step, entry) in timed("retune", &[keys::RETUNE], RETUNES)? {
+        let rules = entry.read(|table| {
+            let rules = retuned(scenario.rules(step).tuning().clone(), &table, tick_rate)?;
+            profiles += rules.tuning().profiles.len();
+            let cause =
+                format_args!("makes more than {RETUNED_PROFILES} copies of profiles in all");
+            if profiles > RETUNED_PROFILES { Err(table.whole().error(cause)) } else { Ok(rules) }
+        })?;
         scenario.retunes.push(step, rules);
+    }
+    for (step, entry) in timed("effect", &[keys::ACTIONS, keys::EFFECT], ENTRIES)? {
+        let effect = entry.read(|table| effect::read(&table, scenario.rules(step)))?;
+        scenario.effects.push(step, effect);
+    }
+    for (step, entry) in timed("change", &[keys::CHANGE], ENTRIES)? {
+        let from = scenario.start.tick().saturating_add(step);
+        let (change, name) = entry.read(|table| change::read(&table, from))?;
+        scenario.changes.push(step, change);
+        name.into_iter().for_each(|name| scenario.stage.require(path, name, Need::Body));
     }
     scenario.steps = step_at(root.need("duration")?, tick_rate)?;
     Ok(scenario)
@@ -84,12 +102,12 @@ fn timed<'a>(
     known: &[&[Key]],
     limit: usize,
     tick_rate: u32,
-) -> Result<Vec<(u64, Table<'a>)>> {
-    let with_step = |field: &Field<'a>| {
-        let table = field.table()?.declared(known)?;
-        Ok((table.read("at", |at| step_at(at, tick_rate))?.unwrap_or(0), table))
-    };
-    let mut tables = root.each(name, limit)?.iter().map(with_step).collect::<Result<Vec<_>>>()?;
-    tables.sort_by_key(|&(step, _)| step);
-    Ok(tables)
+) -> Result<Vec<(u64, Entry<'a>)>> {
+    let known = names(known);
+    let step_of = |table: Table| table.only(&known)?.read("at", |at| step_at(at, tick_rate));
+    let with_step = |entry: Entry<'a>| Ok((entry.read(step_of)?.unwrap_or(0), entry));
+    let entries = root.each(name, limit)?.into_iter().map(with_step);
+    let mut entries = entries.collect::<Result<Vec<_>>>()?;
+    entries.sort_by_key(|&(step, _)| step);
+    Ok(entries)
 }

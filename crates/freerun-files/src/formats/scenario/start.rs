@@ -1,6 +1,6 @@
 //! The `[start]` table.
 
-use freerun::{DVec3, Game, Input, Loadout, Rules, State, Vec3};
+use freerun::{DVec3, Game, Input, Loadout, Name, Rules, State, Vec3};
 
 use super::{keys, loadout};
 use crate::formats::document::{Field, Table, literal, suggest};
@@ -24,6 +24,8 @@ pub(super) struct Fresh {
     facing: Option<Vec3>,
     tick: u64,
     loadout: Loadout,
+    /// One that the rules have, or empty.
+    profile: Name,
 }
 
 impl<G: Game> Start<G> {
@@ -36,13 +38,16 @@ impl<G: Game> Start<G> {
             facing,
             tick: state.tick(),
             loadout: state.loadout(),
+            profile: state.profile(),
         };
         let look = state.look(&Input::default());
         let yaw = libm::atan2f(-look.x, -look.z).to_degrees().round();
         let rounded = Vec3::from(look.to_array().map(|part| part.round() + 0.0));
         let mut candidates =
             [None, Some(rounded), Some(Vec3::from_yaw(yaw))].into_iter().map(fresh);
-        match candidates.find(|fresh| fresh.finish(State::new(state.position(), rules)) == *state) {
+        match candidates
+            .find(|fresh| fresh.finish(State::new(state.position(), rules), rules) == *state)
+        {
             Some(fresh) => Self::Fresh(fresh),
             None => Self::Whole(Box::new(state.clone())),
         }
@@ -70,7 +75,11 @@ impl<G: Game> Start<G> {
         fresh.velocity = table.read("velocity", Field::vector)?.unwrap_or_default();
         fresh.facing = table.read("facing", Field::vector)?;
         fresh.tick = table.read("tick", |field| field.whole(0..=1 << 53))?.unwrap_or(0);
-        let trial = fresh.finish(State::new(fresh.position.unwrap_or_default(), rules));
+        if let Some(field) = table.get("profile") {
+            let trial = State::new(DVec3::ZERO, rules).with_profile(field.text()?, rules);
+            fresh.profile = trial.map_err(|error| field.error(error.cause()))?.profile();
+        }
+        let trial = fresh.finish(State::new(fresh.position.unwrap_or_default(), rules), rules);
         trial.validate().map_err(|error| {
             table.get(error.subject()).unwrap_or(table.whole()).error(error.cause())
         })?;
@@ -82,13 +91,21 @@ impl<G: Game> Start<G> {
             Self::Fresh(fresh) => fresh,
             Self::Whole(state) => return Ok(State::clone(state)),
         };
-        Ok(fresh.finish(match (fresh.position, &fresh.place) {
+        let placed = match (fresh.position, &fresh.place) {
             (Some(position), _) => State::new(position, rules),
             (None, Some((name, at))) => {
                 find_place(level, name).map_err(|cause| at.because(cause))?.state(rules)
             }
             (None, None) => level.spawn().state(rules),
-        }))
+        };
+        Ok(fresh.finish(placed, rules))
+    }
+
+    pub(super) fn tick(&self) -> u64 {
+        match self {
+            Self::Fresh(fresh) => fresh.tick,
+            Self::Whole(state) => state.tick(),
+        }
     }
 
     /// The `loadout` key, if one is needed.
@@ -120,6 +137,7 @@ impl<G: Game> Start<G> {
                 (fresh.velocity != Vec3::ZERO).then(|| literal::numbers(fresh.velocity.to_array())),
             ),
             ("facing", fresh.facing.map(|facing| literal::numbers(facing.to_array()))),
+            ("profile", (fresh.profile != "").then(|| literal::text(fresh.profile.as_str()))),
             ("tick", (fresh.tick > 0).then(|| fresh.tick.to_string())),
         ];
         keys.into_iter().filter_map(|(key, value)| Some(literal::line(key, value?))).collect()
@@ -128,7 +146,8 @@ impl<G: Game> Start<G> {
 
 impl Fresh {
     /// Gives a character that has its place all the rest.
-    fn finish<G: Game>(&self, placed: State<G>) -> State<G> {
+    fn finish<G: Game>(&self, placed: State<G>, rules: &Rules<G>) -> State<G> {
+        let placed = placed.clone().with_profile(self.profile.as_str(), rules).unwrap_or(placed);
         let state =
             placed.with_tick(self.tick).with_velocity(self.velocity).with_loadout(self.loadout);
         match self.facing {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use freerun::{Game, Input, Preset};
 
-use super::{Scenario, effect, input};
+use super::{Scenario, change, effect, input};
 use crate::formats::document::{VERSION, literal};
 use crate::formats::tuning::differences;
 
@@ -39,8 +39,12 @@ pub(super) fn to_toml<G: Game>(scenario: &Scenario<G>, path: &Path) -> String {
         add("retune", step, changes.lines().map(|line| format!("tuning.{line}\n")).collect());
     }
     // A step ignores an effect that is not valid, and a file cannot hold one.
-    for (step, effect) in scenario.effects.iter().filter(|(_, effect)| effect.validate().is_ok()) {
+    let is_valid = |&(step, effect): &(u64, _)| scenario.rules(step).check(effect).is_ok();
+    for (step, effect) in scenario.effects.iter().filter(is_valid) {
         add("effect", step, effect::toml(effect));
+    }
+    for (step, one) in scenario.changes.iter() {
+        add("change", step, change::toml(one, scenario.start.tick().saturating_add(step)));
     }
     let mut before = Input::default();
     for (step, input) in scenario.inputs.iter() {

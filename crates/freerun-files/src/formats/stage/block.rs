@@ -3,7 +3,7 @@
 use freerun::limits::{MAX_COORDINATE, MAX_SHAPE_SIZE};
 use freerun::{DVec3, Motion, Pose, Quat, Surface, Vec3, World};
 
-use super::keys;
+use super::{keys, motion};
 use crate::formats::document::{Field, Table};
 use crate::formats::level::Mesh;
 use crate::{Part, Purpose, Result};
@@ -13,14 +13,31 @@ const FACES: [[u32; 4]; 6] =
     [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
 const TOP: u32 = 2;
 
-pub(super) fn read(table: Table, name: &str, moves: bool) -> Result<Part> {
-    let table = table.declared(if moves { &[keys::BOX, keys::PLATFORM] } else { &[keys::BOX] })?;
-    let (centre, size) = extent(&table)?;
-    let mut part = Part::new(name, centre, mesh(&table, centre, size)?);
-    part.surface = surface(&table)?;
-    if moves {
-        (part.motion, part.purpose) = (Some(motion(&table)?), Purpose::Platform);
-    }
+pub(super) fn read_box(table: Table, name: &str) -> Result<Part> {
+    solid(&table.declared(&[keys::SHAPE, keys::SOLID])?, name, None)
+}
+
+pub(super) fn read_platform(table: Table, name: &str) -> Result<Part> {
+    let table = table.declared(&[keys::SHAPE, keys::SOLID, keys::MOTION])?;
+    let mut part = solid(&table, name, motion::read(&table)?)?;
+    part.purpose = Purpose::Platform;
+    if part.moves() { Ok(part) } else { Err(table.whole().error(motion::MISSING)) }
+}
+
+fn solid(table: &Table, name: &str, motion: Option<Motion>) -> Result<Part> {
+    let mut part = shape(table, table.read("name", Field::text)?.unwrap_or(name))?;
+    (part.surface, part.motion) = (surface(table)?, motion);
+    checked(part, table)
+}
+
+/// A plain part with the table's shape, about its centre.
+pub(super) fn shape(table: &Table, name: &str) -> Result<Part> {
+    let (centre, size) = extent(table)?;
+    Ok(Part::new(name, centre, mesh(table, centre, size)?))
+}
+
+/// The part, if a world would take it.
+pub(super) fn checked(part: Part, table: &Table) -> Result<Part> {
     let body = part.body().and_then(|body| World::new().insert(part.key(), body));
     body.map_err(|error| table.get(error.subject()).unwrap_or(table.whole()).locate(error))?;
     Ok(part)
@@ -88,40 +105,8 @@ fn surface(table: &Table) -> Result<Surface> {
     surface.no_wall_run = flag("no_wall_run")?;
     surface.no_grapple = flag("no_grapple")?;
     surface.no_mantle = flag("no_mantle")?;
+    surface.ladder = flag("ladder")?;
     surface.conveyor = vector("conveyor")?;
     surface.launch = vector("launch")?;
     Ok(surface)
-}
-
-fn motion(table: &Table) -> Result<Motion> {
-    let oscillation = match (table.get("amplitude"), table.get("period")) {
-        (None, None) => None,
-        _ => Some(Motion::oscillate(
-            table.need("amplitude")?.position()?,
-            table.need("period")?.number()?,
-        )),
-    };
-    let parts = [
-        oscillation,
-        table.read("velocity", Field::position)?.map(Motion::linear),
-        table.read("path", path)?,
-        table
-            .read("spin", Field::position)?
-            .map(|rates| Motion::spin(rates.as_vec3(), rates.length())),
-    ];
-    let still = || {
-        table
-            .whole()
-            .error("needs a motion: `amplitude` and `period`, `velocity`, `path` or `spin`")
-    };
-    let motion = parts.into_iter().flatten().reduce(Motion::and).ok_or_else(still)?;
-    Ok(motion.with_phase(table.read("phase", Field::number)?.unwrap_or_default()))
-}
-
-fn path(field: &Field) -> Result<Motion> {
-    const FORM: &str = "made of stops [time, x, y, z]";
-    let stops = field
-        .list(FORM)?
-        .map(|stop| stop.numbers::<f64, 4>(FORM).map(|[time, x, y, z]| (time, [x, y, z])));
-    Ok(Motion::path(stops.collect::<Result<Vec<_>>>()?))
 }

@@ -2,18 +2,40 @@
 
 mod block;
 pub(crate) mod keys;
+mod motion;
+mod volume;
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use crate::formats::document::{Table, literal};
+use freerun::{Moment, World};
+
+use crate::formats::document::{Table, literal, nearest};
 use crate::formats::{sink, source};
 use crate::{Error, Level, LevelOptions, Part, Result, UpAxis, built_in};
 
-/// The most boxes in a scenario, and the most platforms.
+/// The most tables of each kind in a scenario.
 const BLOCKS: usize = 10_000;
 
-/// How to find a world: a level file, the course or empty space, with a scenario's own boxes and
-/// platforms. The default is empty space.
+/// Reads a table into a part, which has the given name unless the table names it.
+type Read = fn(Table, &str) -> Result<Part>;
+const KINDS: [(&str, Read); 4] = [
+    ("box", block::read_box),
+    ("platform", block::read_platform),
+    ("volume", volume::read_volume),
+    ("line", volume::read_line),
+];
+
+/// What a name in a scenario must turn out to be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Need {
+    Body,
+    /// A body that waits to be triggered.
+    Door,
+}
+
+/// How to find a world: a level file, a built-in level or empty space, with a scenario's own boxes,
+/// platforms, volumes and lines. The default is empty space.
 #[derive(Clone, Debug, Default)]
 pub struct Stage {
     level: Option<PathBuf>,
@@ -23,11 +45,14 @@ pub struct Stage {
     blocks: Vec<Part>,
     /// The blocks as they were written, which is how they keep their bits in another file.
     blocks_toml: String,
+    /// The bodies that are referred to, each with the file that does so.
+    required: BTreeMap<(String, Need), PathBuf>,
 }
 
 impl Stage {
     /// The top-level keys that a file describes it with.
-    pub(crate) const KEYS: [&str; 5] = ["level", "scale", "up", "box", "platform"];
+    pub(crate) const KEYS: [&str; 7] =
+        ["level", "scale", "up", "box", "platform", "volume", "line"];
 
     /// What [`Level::load`] gives for these arguments.
     pub fn level(path: impl AsRef<Path>, options: LevelOptions) -> Self {
@@ -50,7 +75,7 @@ impl Stage {
         &self.options
     }
 
-    /// Loads the level, and adds the boxes and platforms to it as parts.
+    /// Loads the level, and adds the scenario's own things to it as parts.
     pub fn load(&self) -> Result<Level> {
         let locate = |error: Error| match &self.named_at {
             Some(place) => place.because(format_args!("level {error}")),
@@ -61,7 +86,9 @@ impl Stage {
             None => Level::empty(),
         };
         let path = self.path().unwrap_or(Path::new("scenario"));
-        level.with_parts(&self.blocks).map_err(|cause| locate(Error::new(path, cause)))
+        let level =
+            level.with_parts(&self.blocks).map_err(|cause| locate(Error::new(path, cause)))?;
+        self.check_required(&level).map(|()| level)
     }
 
     pub(crate) fn read(root: &Table) -> Result<Self> {
@@ -82,17 +109,62 @@ impl Stage {
             stage.options =
                 stage.options.with_up(field.choice("axis", &[UpAxis::Y, UpAxis::Z], axis_name)?);
         }
-        for (kind, moves) in [("box", false), ("platform", true)] {
-            for (field, number) in root.each(kind, BLOCKS)?.iter().zip(1..) {
-                let table = field.table()?;
-                stage.blocks_toml += &format!("\n[[{kind}]]\n");
-                for field in table.fields() {
-                    stage.blocks_toml += &literal::line(field.key(), field.as_written());
-                }
-                stage.blocks.push(block::read(table, &format!("scenario {kind} {number}"), moves)?);
+        let mut keys = BTreeSet::new();
+        for (kind, read) in KINDS {
+            for (entry, number) in root.each(kind, BLOCKS)?.iter().zip(1..) {
+                entry.read(|table| {
+                    stage.note(kind, &table)?;
+                    let whole = table.whole().clone();
+                    let part = read(table, &format!("scenario {kind} {number}"))?;
+                    if !keys.insert(part.key()) {
+                        return Err(whole
+                            .error(format_args!("is the second to be named `{}`", part.name())));
+                    }
+                    stage.blocks.push(part);
+                    Ok(())
+                })?;
             }
         }
         Ok(stage)
+    }
+
+    /// Keeps a table's text, and what it needs of the level.
+    fn note(&mut self, kind: &str, table: &Table) -> Result<()> {
+        self.blocks_toml += &format!("\n[[{kind}]]\n");
+        for field in table.fields() {
+            self.blocks_toml += &literal::line(&literal::key(field.key()), field.inline());
+        }
+        if let Some(door) = table.get("triggers") {
+            self.require(door.file(), door.text()?.to_owned(), Need::Door);
+        }
+        Ok(())
+    }
+
+    /// Makes [`load`](Self::load) fail unless the world has such a body of this name.
+    pub(super) fn require(&mut self, file: &Path, name: String, need: Need) {
+        self.required.entry((name, need)).or_insert_with(|| file.to_owned());
+    }
+
+    fn check_required(&self, level: &Level) -> Result<()> {
+        self.required.iter().try_for_each(|((name, need), file)| {
+            let Some(body) = level.world().body(name.as_str(), 0) else {
+                let names: Vec<&str> = level.parts().iter().map(Part::name).collect();
+                let hint = nearest(name, names).map(|near| format!("; did you mean `{near}`?"));
+                let cause =
+                    format!("names a body `{name}`, and there is none{}", hint.unwrap_or_default());
+                return Err(Error::new(file, cause));
+            };
+            let mut trial = World::new();
+            let waits =
+                trial.insert(0, body.clone()).is_ok() && trial.trigger(Moment::new(0, 60), 0);
+            if *need == Need::Door && !waits {
+                let cause = format!(
+                    "has a volume that triggers `{name}`, which needs `triggered` to wait for it"
+                );
+                return Err(Error::new(file, cause));
+            }
+            Ok(())
+        })
     }
 
     /// The keys that go at the top of `file`, or of a file that has no place yet.

@@ -1,5 +1,6 @@
 //! Tuning files: a preset, and what differs from it.
 
+pub(crate) mod clip;
 mod preset;
 mod read;
 mod save;

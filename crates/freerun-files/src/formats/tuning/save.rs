@@ -3,9 +3,11 @@
 use std::path::Path;
 
 use freerun::{Game, Preset, Tuning};
-use toml_edit::{Decor, DocumentMut, InlineTable, Item, Key, RawString, Table, TomlError, Value};
+use toml_edit::{
+    Decor, DocumentMut, InlineTable, Item, Key, RawString, Table, TableLike, TomlError, Value,
+};
 
-use super::write::entries;
+use super::write::{EMPTY_TABLE, entries, named_entries};
 use super::{FILE_BYTES, TuningFile, from_disk};
 use crate::formats::document::{Document, VERSION, literal};
 use crate::formats::{sink, source};
@@ -33,9 +35,9 @@ pub(super) fn save<G: Game>(path: &Path, preset: &str, tuning: &Tuning<G>) -> Re
     if old_file.as_ref().is_none_or(|file| file.preset != preset) {
         draft.set(&["preset".into()], (preset != Preset::Default.name()).then_some(&preset_value));
     }
-    let (inherited, old) =
-        (entries(&base), old_file.map(|file| entries(&file.tuning)).unwrap_or_default());
-    let wanted = entries(tuning);
+    let all = |tuning: &Tuning<G>| [entries(tuning), named_entries(&base, tuning)].concat();
+    let (inherited, wanted) = (entries(&base), all(tuning));
+    let old = old_file.map(|file| all(&file.tuning)).unwrap_or_default();
     // A key that the tuning no longer has, such as an enum's other variant, is in the way.
     for (key, _) in old.iter().filter(|(key, _)| wanted.iter().all(|(kept, _)| kept != key)) {
         draft.set(key, None);
@@ -43,15 +45,17 @@ pub(super) fn save<G: Game>(path: &Path, preset: &str, tuning: &Tuning<G>) -> Re
     let (same, different): (Vec<_>, Vec<_>) =
         wanted.iter().partition(|entry| inherited.contains(entry));
     for entry @ (key, value) in different {
-        if !(old.contains(entry) && draft.has(key)) {
+        if value != EMPTY_TABLE && !(old.contains(entry) && draft.has(key)) {
             draft.set(key, Some(value));
         }
     }
+    let tables = wanted.iter().filter(|entry| entry.1 == EMPTY_TABLE && !inherited.contains(entry));
+    tables.for_each(|(key, _)| draft.make_table(key));
     // Removing comes last, so that a table which is still needed is never empty in between.
     same.into_iter().for_each(|(key, _)| draft.set(key, None));
 
     let text = draft.finish();
-    if read(&text)?.tuning != *tuning {
+    if resolved(read(&text)?.tuning) != resolved(tuning.clone()) {
         return Err(Error::new(
             path,
             "was not saved: the game's own tuning does not read back as it was",
@@ -59,6 +63,14 @@ pub(super) fn save<G: Game>(path: &Path, preset: &str, tuning: &Tuning<G>) -> Re
     }
     let text = if old_text.contains("\r\n") { text.replace('\n', "\r\n") } else { text };
     sink::replace(path, text.as_bytes())
+}
+
+/// The same tuning, however its profiles say that their `game` does not differ.
+fn resolved<G: Game>(mut tuning: Tuning<G>) -> Tuning<G> {
+    for profile in tuning.profiles.values_mut() {
+        profile.game.get_or_insert_with(|| tuning.game.clone());
+    }
+    tuning
 }
 
 /// A file that is being edited.
@@ -100,6 +112,19 @@ impl Draft {
         }
     }
 
+    /// Makes sure that a table is there, even with no key in it.
+    fn make_table(&mut self, key: &[String]) {
+        let table = key.iter().fold(self.document.as_item_mut(), |parent, name| {
+            make_table_in(parent, name);
+            &mut parent[name]
+        });
+        let has_keys = table.as_table_like().is_some_and(|table| !is_hollow(table));
+        if let Some(table) = table.as_table_mut().filter(|_| !has_keys) {
+            table.set_implicit(false);
+            table.set_dotted(false);
+        }
+    }
+
     fn finish(self) -> String {
         let text = self.document.to_string();
         let lines = text.split_inclusive('\n').filter_map(|line| match line.split_once(GONE) {
@@ -110,17 +135,34 @@ impl Draft {
     }
 }
 
+/// Whether nothing is left in a table but keys that have gone.
+fn is_hollow(table: &dyn TableLike) -> bool {
+    table.iter().all(|(_, item)| match item.as_table_like() {
+        Some(inner) => is_hollow(inner),
+        None => item.as_str() == Some(GONE.trim_matches('\'')),
+    })
+}
+
+fn make_table_in(parent: &mut Item, name: &str) {
+    let inline = parent.is_inline_table();
+    if let Some(table) = parent.as_table_like_mut()
+        && !table.get(name).is_some_and(Item::is_table_like)
+    {
+        let mut headed = Table::new();
+        headed.set_implicit(true);
+        table.insert(name, if inline { InlineTable::new().into() } else { headed.into() });
+    }
+}
+
 fn set_below(parent: &mut Item, key: &[String], value: Option<&str>) {
     let inline = parent.is_inline_table();
+    if let [name, _, ..] = key {
+        make_table_in(parent, name);
+    }
     let (Some(table), [name, rest @ ..]) = (parent.as_table_like_mut(), key) else {
         return;
     };
     if !rest.is_empty() {
-        if !table.get(name).is_some_and(Item::is_table_like) {
-            let mut headed = Table::new();
-            headed.set_implicit(true);
-            table.insert(name, if inline { InlineTable::new().into() } else { headed.into() });
-        }
         let Some(inner) = table.get_mut(name) else { return };
         set_below(inner, rest, value);
         if inner.as_table_like().is_some_and(|inner| inner.is_empty())
