@@ -26,9 +26,10 @@ pub fn run(args: Args, out: &mut Output) -> Outcome {
     let stage = scenario.stage();
     let level = guard.reading(|| stage.load())?;
     claim_outputs(guard, args.reports.files().chain(args.record.as_deref()))?;
-    level.warnings().iter().for_each(warn);
 
     let mut run = Run::new(&scenario, &level)?;
+    // Asking for all warnings would search for a floor, which a given start has no use for.
+    level.warnings_so_far().iter().for_each(warn);
     let mut reports = args.reports.open(&args.scenario)?;
     let create = |path| Recorder::create(path, stage, level.hash(), scenario.rules(0));
     let mut recorder = args.record.as_ref().map(create).transpose()?;

@@ -9,7 +9,7 @@ use crate::formats::document::keys::{lists, names};
 use crate::formats::document::{Document, Split, nearest};
 use crate::formats::scenario::{FILE_BYTES, keys};
 use crate::formats::{source, tuning};
-use crate::{Error, Result, Scenario, TuningFile};
+use crate::{Error, Level, Result, Scenario, TuningFile};
 
 /// What a TOML file is. It displays as `tuning` or `scenario`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,7 +52,7 @@ pub fn check<G: Game>(path: impl AsRef<Path>) -> Result<FileKind> {
 /// Which of Freerun's other files the name stands for, if any.
 fn other_kind(path: &Path) -> Option<&'static str> {
     match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
-        "glb" | "gltf" | "obj" => Some("level"),
+        other if Level::EXTENSIONS.contains(&other) => Some("level"),
         "replay" => Some("replay"),
         _ => None,
     }

@@ -85,5 +85,5 @@ pub(crate) fn relative(target: &Path, file: &Path) -> String {
         .chain(to.components().skip(depth))
         .map(|part| part.as_os_str().to_string_lossy())
         .collect();
-    parts.join("/")
+    if parts.is_empty() { ".".into() } else { parts.join("/") }
 }

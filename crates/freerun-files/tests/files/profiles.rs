@@ -56,7 +56,7 @@ fn a_bad_profile_or_clip_is_named_with_its_line() {
         ("\n[clip.roll]", "clip.roll must end after time 0"),
         ("[clip.roll]\nforward = [[1, 0], [0, 1]]", "clip.roll.forward keys must be sorted"),
         ("[clip.roll]\nforwards = [[0, 0], [1, 1]]", "did you mean `forward`?"),
-        ("\nclip.spin.turn = [[0, 0], [1, 1e9]]", "clip.spin must have no value larger"),
+        ("\nclip.spin.turn = [[0, 0], [1, 5e5]]", "clip.spin must have no value larger"),
     ] {
         let error = read::<Jetpack>(text).unwrap_err().to_string();
         assert!(error.starts_with("feel.toml:2: ") && error.contains(cause), "{text}: {error}");

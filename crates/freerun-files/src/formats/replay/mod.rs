@@ -96,11 +96,19 @@ impl<G: Game> Replay<G> {
     }
 
     /// Loads its world, and refuses one that has changed since.
+    ///
+    /// If a later release reads the level's file differently, it is read as it was at the time.
     pub fn load_level(&self) -> Result<Level> {
-        let level = self.stage.load()?;
-        if level.hash() == self.level_hash {
+        let is_same = |level: &Level| level.hash() == self.level_hash;
+        let today = self.stage.load();
+        if today.as_ref().is_ok_and(is_same) {
+            return today;
+        }
+        let unreadable = today.err();
+        if let Some(level) = self.stage.load_as_released().ok().filter(is_same) {
             return Ok(level);
         }
+        unreadable.map_or(Ok(()), Err)?;
         let name = self.stage.path().unwrap_or(Path::new("empty space")).display();
         Err(Error::new(
             &self.path,

@@ -15,10 +15,15 @@ pub(crate) const TOP: &[Key] = &[
     (
         "level",
         Text,
-        "A .glb, .gltf or .obj file relative to this one, or a built-in level such as \"course\". Absent for empty space.",
+        "A level file relative to this one, or a built-in level such as \"course\". Absent for empty space.",
     ),
     ("scale", Number, "Metres in one unit of the level file."),
     ("up", Choice(&["y", "z"]), "The axis that points up in the level file."),
+    (
+        "root",
+        Text,
+        "A folder above the level file, relative to this one, within which its buffers may be.",
+    ),
     ("preset", Preset, "A preset, a jump style, or a tuning file relative to this one."),
     ("loadout", Abilities, "The abilities that the character may use. All, if absent."),
     ("tick_rate", Whole, "Ticks per second, 60 if absent."),

@@ -42,6 +42,8 @@ pub struct Stage {
     options: LevelOptions,
     /// An error at the line that names the level, to give a cause to.
     named_at: Option<Error>,
+    /// Why `root` could not be used. It waits for loading, since a replay can do without its level.
+    bad_root: Option<Error>,
     blocks: Vec<Part>,
     /// The blocks as they were written, which is how they keep their bits in another file.
     blocks_toml: String,
@@ -51,8 +53,8 @@ pub struct Stage {
 
 impl Stage {
     /// The top-level keys that a file describes it with.
-    pub(crate) const KEYS: [&str; 7] =
-        ["level", "scale", "up", "box", "platform", "volume", "line"];
+    pub(crate) const KEYS: [&str; 8] =
+        ["level", "scale", "up", "root", "box", "platform", "volume", "line"];
 
     /// What [`Level::load`] gives for these arguments.
     pub fn level(path: impl AsRef<Path>, options: LevelOptions) -> Self {
@@ -62,7 +64,7 @@ impl Stage {
     /// The same stage, with its level file in another place.
     #[must_use]
     pub(crate) fn with_path(self, path: impl AsRef<Path>) -> Self {
-        Self { level: Some(path.as_ref().to_owned()), named_at: None, ..self }
+        Self { level: Some(path.as_ref().to_owned()), named_at: None, bad_root: None, ..self }
     }
 
     /// The level's file, or `course`. Empty space has none.
@@ -77,12 +79,22 @@ impl Stage {
 
     /// Loads the level, and adds the scenario's own things to it as parts.
     pub fn load(&self) -> Result<Level> {
+        self.load_by(|path, options| Level::load(path, options))
+    }
+
+    /// The level as version 0.1.0 read its file, which for a few files differs from today's.
+    pub(super) fn load_as_released(&self) -> Result<Level> {
+        self.load_by(Level::load_as_released)
+    }
+
+    fn load_by(&self, load: fn(&Path, &LevelOptions) -> Result<Level>) -> Result<Level> {
+        self.bad_root.clone().map_or(Ok(()), Err)?;
         let locate = |error: Error| match &self.named_at {
             Some(place) => place.because(format_args!("level {error}")),
             None => error,
         };
         let level = match &self.level {
-            Some(path) => Level::load(path, &self.options).map_err(locate)?,
+            Some(path) => load(path, &self.options).map_err(locate)?,
             None => Level::empty(),
         };
         let path = self.path().unwrap_or(Path::new("scenario"));
@@ -108,6 +120,16 @@ impl Stage {
         if let Some(field) = root.get("up") {
             stage.options =
                 stage.options.with_up(field.choice("axis", &[UpAxis::Y, UpAxis::Z], axis_name)?);
+        }
+        if let Some(field) = root.get("root") {
+            let level = stage.path().ok_or_else(|| field.error("does nothing without `level`"))?;
+            match stage
+                .options
+                .with_root(level, source::beside(field.file(), field.text()?).join("."))
+            {
+                Ok(options) => stage.options = options,
+                Err(error) => stage.bad_root = Some(field.locate(format_args!("level {error}"))),
+            }
         }
         let mut keys = BTreeSet::new();
         for (kind, read) in KINDS {
@@ -172,19 +194,21 @@ impl Stage {
         let Some(level) = &self.level else {
             return String::new();
         };
-        let reference = match file {
-            _ if built_in::named(level).is_some() => level.display().to_string(),
-            Some(file) => sink::relative(level, file),
-            None => {
-                std::path::absolute(level).unwrap_or_else(|_| level.clone()).display().to_string()
-            }
+        let reference = |target: &Path| match file {
+            Some(file) => sink::relative(target, file),
+            None => std::path::absolute(target).unwrap_or(target.to_owned()).display().to_string(),
         };
-        let mut text = literal::line("level", literal::text(&reference));
-        if self.options.scale() != 1.0 {
-            text += &literal::line("scale", literal::number(self.options.scale()));
+        let is_built_in = built_in::named(level).is_some();
+        let name = if is_built_in { level.display().to_string() } else { reference(level) };
+        let mut text = literal::line("level", literal::text(&name));
+        if let Some(scale) = self.options.given_scale() {
+            text += &literal::line("scale", literal::number(scale));
         }
-        if self.options.up() != UpAxis::default() {
-            text += &literal::line("up", literal::text(axis_name(self.options.up())));
+        if let Some(up) = self.options.given_up() {
+            text += &literal::line("up", literal::text(axis_name(up)));
+        }
+        if let Some(root) = self.options.root(level) {
+            text += &literal::line("root", literal::text(&reference(&root)));
         }
         text
     }

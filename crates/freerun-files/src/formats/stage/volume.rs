@@ -5,7 +5,7 @@ use freerun::{BodyKey, DVec3, Gravity, Line, Volume};
 use super::{block, keys, motion};
 use crate::formats::document::{Field, Table};
 use crate::formats::level::Mesh;
-use crate::{Part, Result};
+use crate::{Part, Purpose, Result};
 
 pub(super) fn read_volume(table: Table, part_name: &str) -> Result<Part> {
     let table = table.declared(&[keys::SHAPE, keys::VOLUME, keys::MOTION])?;
@@ -63,6 +63,7 @@ fn gravity(field: &Field, centre: DVec3) -> Result<Gravity> {
 
 fn finish(mut part: Part, volume: Volume, table: &Table) -> Result<Part> {
     (part.volume, part.motion) = (Some(volume), motion::read(table)?);
+    part.purpose = if volume.water { Purpose::Water } else { Purpose::Plain };
     (part.solid, part.visible) = (false, volume.water || volume.line.is_some());
     block::checked(part, table)
 }
