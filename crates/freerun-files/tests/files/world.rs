@@ -1,7 +1,9 @@
 //! Volumes, lines, doors and bodies that a game moves, in scenarios and replays.
 
-use freerun::{DVec3, Event, Line, Name, State};
-use freerun_files::{Frame, Playback, Recorder, Replay, Run, Scenario};
+use freerun::{
+    Body, DVec3, Event, Input, Line, Name, Rules, Scratch, Shape, State, Tuning, World, step,
+};
+use freerun_files::{Frame, Playback, Recorder, Replay, Run, Scenario, Stage};
 
 use crate::scenario::{end_of, read, reloaded, states};
 
@@ -172,4 +174,28 @@ fn a_replay_holds_all_of_it_and_exports_it() {
     let exported = reloaded(&replay.scenario(0).unwrap()).0;
     let hashes = |scenario| states(scenario).iter().map(State::hash).collect::<Vec<_>>();
     assert_eq!(hashes(&exported), hashes(&scenario));
+}
+
+#[test]
+fn a_body_that_a_game_adds_is_recorded_and_exported() {
+    let (stage, rules) = (Stage::default(), Rules::<()>::new(Tuning::default(), 60).unwrap());
+    let mut recorder =
+        Recorder::new(Vec::new(), &stage, stage.load().unwrap().hash(), &rules).unwrap();
+    let (mut world, mut state) = (World::new(), State::new([0.0, 5.0, 0.0], &rules));
+    let raft = Body::new(Shape::cuboid([4.0, 2.0, 4.0]).unwrap());
+    world.insert_at(10, "raft", raft.clone()).unwrap();
+    recorder.insert_at(10, "raft", &raft).unwrap();
+    recorder.join(0, &state);
+    for _ in 0..60 {
+        step(&mut state, &Input::default(), &[], &rules, &world, &mut Scratch::default());
+        recorder.step(0, &Input::default(), &[], &state);
+        recorder.end_tick().unwrap();
+    }
+    assert!((state.position().y - 1.0).abs() < 1e-3);
+
+    let replay: Replay = Replay::from_bytes("raft.replay", &recorder.finish().unwrap()).unwrap();
+    let (mut playback, mut empty) = (Playback::new(&replay), World::new());
+    while playback.step_in(&mut empty) {}
+    assert_eq!(playback.difference(), None);
+    assert_eq!(states(&reloaded(&replay.scenario(0).unwrap()).0).pop(), Some(state));
 }

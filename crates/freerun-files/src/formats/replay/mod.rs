@@ -4,6 +4,7 @@
 
 mod export;
 mod header;
+mod neighbours;
 mod playback;
 mod player;
 mod pose;

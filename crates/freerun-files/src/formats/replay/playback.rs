@@ -67,7 +67,7 @@ impl<G: Game> Playback<G> {
     }
 
     /// Plays the next tick in a world that it changes as the recording says: doors start, and bodies
-    /// are moved and removed. Returns false once there is no tick.
+    /// come, move and go. Returns false once there is no tick.
     pub fn step_in(&mut self, world: &mut World) -> bool {
         self.read_between_ticks(true);
         self.changes.iter().for_each(|change| change.apply(world, self.rules.tick_rate()));
@@ -89,7 +89,10 @@ impl<G: Game> Playback<G> {
         while self.reader.ticks() < steps
             && let Ok(Record::Step { player, step, check }) = self.reader.next()
         {
-            self.play(player, &step, check, steps, &crowd.within(geometry));
+            match step.neighbours() {
+                Some(met) => self.play(player, &step, check, steps, &met.within(geometry)),
+                None => self.play(player, &step, check, steps, &crowd.within(geometry)),
+            }
         }
         self.crowd = crowd;
         self.read_between_ticks(false);

@@ -5,9 +5,10 @@ use std::fs::File;
 use std::io::Write;
 use std::path::Path;
 
-use freerun::{BodyKey, Effect, Game, Input, Pose, Rules, State};
+use freerun::{Body, BodyKey, Capsule, Effect, Game, Input, Pose, Rules, State};
 
 use super::header::Header;
+use super::neighbours::Neighbours;
 use super::player::Player;
 use super::pose::POSE_RATE;
 use super::record;
@@ -135,18 +136,46 @@ impl<W: Write, G: Game> Recorder<W, G> {
     ///
     /// A player who has not [joined](Self::join), or has been stepped already, joins with that state.
     pub fn step(&mut self, id: u64, input: &Input<G>, effects: &[Effect], state: &State<G>) {
+        self.note_step(id, input, effects, state, None);
+    }
+
+    /// As [`step`](Self::step), for a character that did not meet the others where they were, as on
+    /// a server. `obstacles` are the capsules that its body met, and `targets` those that its shots did.
+    pub fn step_among(
+        &mut self,
+        id: u64,
+        input: &Input<G>,
+        effects: &[Effect],
+        state: &State<G>,
+        obstacles: &[Capsule],
+        targets: &[Capsule],
+    ) {
+        self.note_step(id, input, effects, state, Some(Neighbours::pack(obstacles, targets)));
+    }
+
+    fn note_step(
+        &mut self,
+        id: u64,
+        input: &Input<G>,
+        effects: &[Effect],
+        state: &State<G>,
+        neighbours: Option<Vec<u8>>,
+    ) {
         let Some(player) = self.players.get_mut(&id).filter(|player| player.outcome.is_none())
         else {
             return self.late.push((id, state.clone()));
         };
         let hash = state.hash();
-        player.step.write(input, effects, &mut player.record);
+        player.step.write(input, effects, neighbours, &mut player.record);
         player.record.push(hash as u8);
         player.outcome = Some((state.appearance(&self.rules), hash));
     }
 
-    /// Notes a call of [`World::trigger`](freerun::World::trigger), before the end of the first tick
-    /// that it affects. A re-run sets off no door by itself, since a server may have refused to.
+    /// Notes a call of [`World::trigger`](freerun::World::trigger). A re-run sets off no door by
+    /// itself, since a server may have refused to.
+    ///
+    /// Note a change of the world that followed a tick's steps after that tick's
+    /// [`end_tick`](Self::end_tick), and one that preceded them before it.
     pub fn trigger(&mut self, tick: u64, key: impl Into<BodyKey>) {
         self.change(&Change { tick, key: key.into(), action: Action::Trigger });
     }
@@ -159,6 +188,15 @@ impl<W: Write, G: Game> Recorder<W, G> {
     /// Notes a call of [`World::remove_at`](freerun::World::remove_at), as for a [trigger](Self::trigger).
     pub fn remove_at(&mut self, tick: u64, key: impl Into<BodyKey>) {
         self.change(&Change { tick, key: key.into(), action: Action::Remove });
+    }
+
+    /// Notes a call of [`World::insert_at`](freerun::World::insert_at), as for a [trigger](Self::trigger).
+    ///
+    /// It fails for a body whose motion is a function of the game's own, which no file can hold.
+    pub fn insert_at(&mut self, tick: u64, key: impl Into<BodyKey>, body: &Body) -> Result<()> {
+        let bytes = body.to_bytes().map_err(|cause| self.writer.error(cause))?;
+        self.change(&Change { tick, key: key.into(), action: Action::Insert(bytes) });
+        Ok(())
     }
 
     pub(crate) fn change(&mut self, change: &Change) {

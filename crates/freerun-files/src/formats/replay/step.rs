@@ -6,6 +6,7 @@
 
 use freerun::{Effect, Game, Input, RawInput};
 
+use super::neighbours::Neighbours;
 use super::wire::{self, Bytes, Fault, pack, unpack};
 
 /// The lowest four bits of a step's flags, with the bits of yaw and of pitch that then follow.
@@ -28,7 +29,11 @@ const GAME: u8 = 1 << 6;
 /// In version 1, the effects alone follow it, with no number before them.
 const EXTRAS: u8 = 1 << 7;
 /// The bit of each extra.
-const EFFECTS: u64 = 1;
+const EFFECTS: u64 = 1 << 0;
+const NEIGHBOURS: u64 = 1 << 1;
+/// Switches between meeting the other players where they were, as at first, and meeting only the
+/// stored neighbours. Its blob is empty.
+const SWITCH_NEIGHBOURS: u64 = 1 << 2;
 
 /// What one step was given, in a form that any game can read. Each is stored against the one before.
 #[derive(Clone, Debug, Default)]
@@ -39,6 +44,8 @@ pub(super) struct Step {
     game: Vec<u8>,
     /// Empty if there were none.
     effects: Vec<u8>,
+    /// Its packed [`Neighbours`], unless it met the other players where they were.
+    neighbours: Option<Vec<u8>>,
     /// Whether it has an extra of a later release.
     has_unknown_extra: bool,
 }
@@ -53,13 +60,24 @@ impl Step {
         Some((input, if self.effects.is_empty() { Vec::new() } else { unpack(&self.effects)? }))
     }
 
+    /// What it met in place of the other players, if that is stored.
+    pub fn neighbours(&self) -> Option<Neighbours> {
+        Some(Neighbours::unpack(self.neighbours.as_ref()?).unwrap_or_default())
+    }
+
     /// Whether a reader would take the game's own input.
     pub fn fits(&self) -> bool {
         self.game.len() <= wire::SMALL_BLOB
     }
 
     /// Becomes the next step, and writes it.
-    pub fn write<G: Game>(&mut self, input: &Input<G>, effects: &[Effect], out: &mut Vec<u8>) {
+    pub fn write<G: Game>(
+        &mut self,
+        input: &Input<G>,
+        effects: &[Effect],
+        neighbours: Option<Vec<u8>>,
+        out: &mut Vec<u8>,
+    ) {
         let (before, raw, game, start) = (self.raw, input.raw, pack(&input.game), out.len());
         let turn = [raw.yaw.wrapping_sub(before.yaw), raw.pitch.wrapping_sub(before.pitch) as u16];
         write_look([0, 1].map(|axis| turn[axis].wrapping_sub(self.turn[axis]) as i16), out);
@@ -74,10 +92,18 @@ impl Step {
             wire::put_number(out, raw.buttons.into())
         });
         part(GAME, game != self.game, &|out| wire::put_blob(out, &game));
-        part(EXTRAS, !effects.is_empty(), &|out| {
-            wire::put_number(out, EFFECTS);
-            wire::put_blob(out, &pack(effects));
+        let switches = neighbours.is_some() != self.neighbours.is_some();
+        let extras = [
+            (EFFECTS, (!effects.is_empty()).then(|| pack(effects))),
+            (NEIGHBOURS, neighbours.clone().filter(|packed| !packed.is_empty())),
+            (SWITCH_NEIGHBOURS, switches.then(Vec::new)),
+        ];
+        let mask = extras.iter().filter(|(_, blob)| blob.is_some()).map(|(bit, _)| bit).sum();
+        part(EXTRAS, mask != 0, &|out| {
+            wire::put_number(out, mask);
+            extras.iter().flat_map(|(_, blob)| blob).for_each(|blob| wire::put_blob(out, blob));
         });
+        self.neighbours = neighbours;
         (self.raw, self.turn, self.game) = (raw, turn, game);
     }
 
@@ -101,8 +127,13 @@ impl Step {
             (_, 1) => EFFECTS,
             _ => bytes.number()?,
         };
-        self.effects = if extras & EFFECTS != 0 { bytes.blob()?.to_vec() } else { Vec::new() };
-        let unknown = (extras & !EFFECTS).count_ones();
+        let mut extra =
+            |bit| (extras & bit != 0).then(|| bytes.blob().map(<[u8]>::to_vec)).transpose();
+        self.effects = extra(EFFECTS)?.unwrap_or_default();
+        let neighbours = extra(NEIGHBOURS)?.unwrap_or_default();
+        let are_stored = self.neighbours.is_some() != extra(SWITCH_NEIGHBOURS)?.is_some();
+        self.neighbours = are_stored.then_some(neighbours);
+        let unknown = (extras & !(EFFECTS | NEIGHBOURS | SWITCH_NEIGHBOURS)).count_ones();
         self.has_unknown_extra = unknown > 0;
         for _ in 0..unknown {
             bytes.blob()?;
@@ -135,7 +166,7 @@ mod tests {
 
     #[test]
     fn an_extra_of_a_later_release_is_skipped_and_keeps_the_step_from_being_run() {
-        let mut bytes = Bytes(&[0b100, 2, 7, 7, 99]);
+        let mut bytes = Bytes(&[0b10000, 2, 7, 7, 99]);
         let mut step = Step::default();
         step.read(LOOKS[0].0 | EXTRAS, 2, &mut bytes).unwrap();
         assert_eq!((bytes.0, step.unpack::<()>()), (&[99][..], None));

@@ -55,7 +55,7 @@ impl<W: Write> BlockWriter<W> {
         self.stopped.insert(self.error(cause)).clone()
     }
 
-    fn error(&self, cause: impl Display) -> Error {
+    pub fn error(&self, cause: impl Display) -> Error {
         sink::unwritable(self.path.as_deref().unwrap_or("replay".as_ref()), cause)
     }
 }

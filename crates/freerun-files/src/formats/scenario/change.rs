@@ -1,12 +1,13 @@
 //! A `[[change]]` table.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use freerun::{Body, BodyKey, Pose, Quat, Shape, World};
 
 use crate::Result;
 use crate::formats::change::{Action, Change};
 use crate::formats::document::{Field, Table, literal};
 
-/// The change, for the step that leaves the tick `from`, and its body's name if that is given.
+/// The change, for the step that leaves the tick `from`, and the name of a body that the level must have.
 pub(super) fn read(table: &Table, from: u64) -> Result<(Change, Option<String>)> {
     let name = table.read("body", Field::text)?;
     let key = match (name, table.get("key")) {
@@ -17,23 +18,31 @@ pub(super) fn read(table: &Table, from: u64) -> Result<(Change, Option<String>)>
         _ => return Err(table.whole().error("needs either `body` or `key`")),
     };
     let flag = |key| table.read(key, Field::flag).map(Option::unwrap_or_default);
-    let action = match (flag("trigger")?, flag("remove")?, pose(table)?) {
-        (true, false, None) => Action::Trigger,
-        (false, true, None) => Action::Remove,
-        (false, false, Some(pose)) => Action::Place(pose),
-        _ => {
-            let cause = "needs one of `trigger = true`, `remove = true` and `position`";
-            return Err(table.whole().error(cause));
-        }
-    };
+    let action =
+        match (flag("trigger")?, flag("remove")?, pose(table)?, table.read("insert", body)?) {
+            (true, false, None, None) => Action::Trigger,
+            (false, true, None, None) => Action::Remove,
+            (false, false, Some(pose), None) => Action::Place(pose),
+            (false, false, None, Some(bytes)) => Action::Insert(bytes),
+            _ => {
+                let cause = "needs one of `trigger = true`, `remove = true` and `position`";
+                return Err(table.whole().error(cause));
+            }
+        };
     let tick = table.read("tick", |tick| tick.whole(0..=u64::MAX))?;
     let tick = tick.unwrap_or(usual_tick(&action, from));
-    Ok((Change { tick, key, action }, name.map(String::from)))
+    let needed = name.filter(|_| !matches!(action, Action::Insert(_))).map(String::from);
+    Ok((Change { tick, key, action }, needed))
 }
 
 /// The tick that makes the step which leaves `from` the first to feel an action.
 fn usual_tick(action: &Action, from: u64) -> u64 {
     from.saturating_add((*action != Action::Trigger).into())
+}
+
+fn body(field: &Field) -> Result<Vec<u8>> {
+    let bytes = BASE64_STANDARD.decode(field.text()?).map_err(|_| field.expected("Base64"))?;
+    Body::from_bytes(&bytes).map(|_| bytes).map_err(|error| field.locate(error))
 }
 
 fn pose(table: &Table) -> Result<Option<Pose>> {
@@ -53,9 +62,12 @@ pub(super) fn toml(change: &Change, from: u64) -> String {
     if change.tick != usual_tick(&change.action, from) {
         text += &literal::line("tick", change.tick);
     }
-    text + &match change.action {
+    text + &match &change.action {
         Action::Trigger => literal::line("trigger", true),
         Action::Remove => literal::line("remove", true),
+        Action::Insert(bytes) => {
+            literal::line("insert", literal::text(&BASE64_STANDARD.encode(bytes)))
+        }
         Action::Place(Pose { position, rotation }) => {
             literal::line("position", literal::numbers(position.to_array()))
                 + &literal::line("quaternion", literal::numbers(rotation.to_array()))

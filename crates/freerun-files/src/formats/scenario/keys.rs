@@ -147,6 +147,7 @@ pub(crate) const CHANGE: &[Key] = &[
         Numbers(4),
         "With `position`: how the body is turned from the way it was made, as [x, y, z, w].",
     ),
+    ("insert", Text, "Adds a body that is given in Base64. Tools write it."),
     ("key", Text, "The body's key as a number in quotes, in place of `body`. Tools write it."),
     (
         "tick",
