@@ -48,7 +48,9 @@ impl<G: Game> Character<'_, G> {
                     self.state.influences.stagger.max(self.rules.ticks(stagger));
                 self.push(velocity);
             }
-            Effect::SetVelocity { velocity } => self.dictate(velocity - self.state.base_velocity()),
+            Effect::SetVelocity { velocity } => {
+                self.dictate(velocity - self.state.carried_velocity())
+            }
             Effect::Force { name, acceleration, duration } => {
                 self.keep(name, duration, Kind::Force(acceleration.canonical()))
             }
@@ -107,7 +109,7 @@ impl<G: Game> Character<'_, G> {
         };
         match ground {
             Some(normal) if lifts(normal) => self.launch(velocity),
-            Some(_) => self.set_velocity(self.along_ground(velocity)),
+            Some(_) => self.set_velocity(self.onto_ground(velocity, velocity)),
             None => self.set_velocity(velocity),
         }
         if let Some(reason) = self.current_mode().and_then(|(_, mode)| mode.pushed(self, impulse)) {
@@ -130,6 +132,8 @@ impl<G: Game> Character<'_, G> {
         }
         self.end_clip("teleported");
         self.launch(Vec3::ZERO);
+        self.end_drift();
+        self.state.later.crush = None;
         self.tick.placed = true;
         (self.state.velocity, self.tick.head_start, self.tick.interruption) =
             (Vec3::ZERO, Vec3::ZERO, None);

@@ -1,5 +1,6 @@
 //! A character in the middle of a step: what a move can see and do.
 
+mod drift;
 mod effects;
 mod facing;
 mod modes;
@@ -10,6 +11,7 @@ mod sensing;
 mod surroundings;
 mod volumes;
 
+pub(crate) use drift::{Drift, SAME_MOTION};
 pub(crate) use effects::Influences;
 pub use facing::{FacingMode, FacingTuning};
 pub(crate) use root_motion::Playing;
@@ -29,7 +31,7 @@ use crate::{
 /// A character in the middle of a step, as a [`Move`](crate::Move) sees it.
 ///
 /// There is no way to write its position: every displacement goes through the solver. Velocities
-/// here are relative to whatever the character rides.
+/// here are relative to whatever the character rides, or [drifts](crate::Move::keeps_drift) with.
 pub struct Character<'a, G: Game = ()> {
     state: &'a mut State<G>,
     input: &'a Input<G>,
@@ -58,9 +60,13 @@ struct Tick {
     riding: bool,
     /// Whether an effect is setting the velocity outright.
     dictated: bool,
-    /// How far the base has carried it, until it lets go.
+    /// How far the base or the drift has carried it, until the drift ends.
     carried: Vec3,
-    /// Travel that the base had already done when the character let go of it.
+    /// The velocity of the belt that it is on or drifts with.
+    belt: Vec3,
+    /// A belt's travel, which joins the next displacement so that the two are solved as one.
+    owed: Vec3,
+    /// How far it had already been carried when the drift ended.
     head_start: Vec3,
     /// Where a move wants the body to face.
     facing_lock: Option<Vec3>,
@@ -97,6 +103,8 @@ impl<'a, G: Game> Character<'a, G> {
             riding: false,
             dictated: false,
             carried: Vec3::ZERO,
+            belt: Vec3::ZERO,
+            owed: Vec3::ZERO,
             head_start: Vec3::ZERO,
             facing_lock: None,
             start: volumes::Start::of(state),

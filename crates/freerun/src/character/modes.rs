@@ -81,6 +81,9 @@ impl<'a, G: Game> Character<'a, G> {
                 }
                 self.state.mode = *name;
                 self.events.push(Event::Started { name: *name, reason: reason.into() });
+                if !entry.keeps_drift() {
+                    self.end_drift();
+                }
                 entry.start(self);
                 return Some(candidate);
             }

@@ -1,7 +1,8 @@
 //! What the world does to a character: platforms, conveyors, launch pads and other characters.
 
 use super::Character;
-use crate::collision::{Carried, Fit};
+use crate::collision::Fit;
+use crate::limits::MAX_SPEED;
 use crate::tuning::Others;
 use crate::{BodyKey, Event, Game, Quat, Vec3};
 use serde::{Deserialize, Serialize};
@@ -23,43 +24,44 @@ impl<G: Game> Character<'_, G> {
         self.mount(body, Vec3::ZERO);
     }
 
-    /// The velocity of a nearby body where the character is, relative to whatever the character rides.
+    /// The velocity of a nearby body where the character is, relative to whatever the character rides or drifts with.
     pub fn velocity_of(&self, body: BodyKey) -> Vec3 {
-        self.motion_of(body).unwrap_or(Vec3::ZERO) - self.state.base_velocity()
+        self.motion_of(body).unwrap_or(Vec3::ZERO) - self.state.carried_velocity()
     }
 
-    fn motion_of(&self, body: BodyKey) -> Option<Vec3> {
+    pub(super) fn motion_of(&self, body: BodyKey) -> Option<Vec3> {
         let velocity = self.space.mover(body)?.displacement_at(self.state.position()) / self.dt();
-        velocity.is_finite().then(|| velocity.clamp_length(crate::limits::MAX_SPEED))
+        velocity.is_finite().then(|| velocity.clamp_length(MAX_SPEED))
+    }
+
+    /// The velocity along the ground that a conveyor gives.
+    #[inline]
+    pub(super) fn belt_underfoot(&self) -> Vec3 {
+        match self.state.ground().map(|ground| ground.surface.conveyor) {
+            Some(belt) if belt != Vec3::ZERO => self.onto_ground(belt, belt),
+            _ => Vec3::ZERO,
+        }
     }
 
     /// Changes base, keeping the velocity in the world. Returns what that added to the relative velocity.
     #[inline]
-    pub(super) fn mount(&mut self, body: BodyKey, conveyor: Vec3) -> Vec3 {
-        let nothing_moves =
-            self.state.base.is_none() && conveyor == Vec3::ZERO && !self.solver().has_movers();
+    pub(super) fn mount(&mut self, body: BodyKey, belt: Vec3) -> Vec3 {
+        let nothing_moves = self.state.base.is_none()
+            && self.state.later.drift.is_none()
+            && belt == Vec3::ZERO
+            && !self.solver().has_movers();
         if nothing_moves || self.state.base() == Some(body) {
             return Vec3::ZERO;
         }
         let motion = self.motion_of(body);
-        let carries = motion.is_some() || conveyor != Vec3::ZERO;
-        let base = carries.then(|| Base {
-            body,
-            velocity: (motion.unwrap_or(Vec3::ZERO) + conveyor).canonical(),
-        });
-        let before = self.state.base_velocity();
-        self.state.base = base;
+        let carries = motion.is_some() || belt != Vec3::ZERO;
+        let before = self.state.carried_velocity();
+        self.state.base = carries
+            .then(|| Base { body, velocity: (motion.unwrap_or(Vec3::ZERO) + belt).canonical() });
+        (self.state.later.drift, self.tick.belt, self.tick.owed) = (None, belt, Vec3::ZERO);
         let shift = before - self.state.base_velocity();
         self.state.velocity += shift;
         shift
-    }
-
-    #[inline]
-    pub(super) fn let_go_of_base(&mut self) {
-        if let Some(base) = self.state.base.take() {
-            self.state.velocity += base.velocity;
-            self.tick.head_start += std::mem::take(&mut self.tick.carried);
-        }
     }
 
     /// Brings the character up to date with a world that has moved on by a tick.
@@ -70,6 +72,7 @@ impl<G: Game> Character<'_, G> {
             self.settle();
         }
         if self.state.base.is_some()
+            || self.state.later.drift.is_some()
             || self.solver().has_movers()
             || self.state.placement.fit == Fit::Crushed
         {
@@ -85,28 +88,31 @@ impl<G: Game> Character<'_, G> {
         self.solver().settle(velocity);
         if let Some(&ground) = self.state.ground() {
             // Whoever is put on a platform starts out moving with it.
-            self.mount(ground.id.body, ground.surface.conveyor);
-            self.state.velocity = self.along_ground(velocity);
+            self.mount(ground.id.body, self.belt_underfoot());
+            self.state.velocity = self.onto_ground(velocity, velocity);
         }
     }
 
     fn be_carried(&mut self) {
-        let start = self.state.position();
+        let (start, drift, mut crush) =
+            (self.state.position(), self.state.later.drift, self.state.later.crush);
         let platform = self.state.base.and_then(|base| self.space.mover(base.body));
-        let Carried { lifted, crushed_by } = self.solver().carry(platform);
-        self.events.extend(crushed_by.map(|body| Event::Crushed { body }));
+        let drifted = drift.map_or(Vec3::ZERO, |drift| drift.velocity - drift.belt) * self.dt();
+        let drifted = self.bounded(drifted);
+        let lifted = self.solver().carry(platform, drifted, &mut crush);
+        self.state.later.crush = crush;
+        self.events.extend(crush.map(|crush| Event::Crushed { body: crush.body }));
 
-        let conveyor = self.state.ground().map_or(Vec3::ZERO, |ground| ground.surface.conveyor);
-        if conveyor != Vec3::ZERO {
-            self.nudge(self.level(conveyor) * self.dt());
+        let belt = drift.map_or_else(|| self.belt_underfoot(), |drift| drift.belt);
+        (self.tick.belt, self.tick.owed) = (belt, belt * self.dt());
+        if self.state.base.is_some() || drift.is_some() {
+            self.tick.carried = start.to(self.state.position());
         }
         if let Some(Base { body, .. }) = self.state.base {
-            self.tick.carried = start.to(self.state.position());
-            let velocity = self.motion_of(body).unwrap_or(Vec3::ZERO) + conveyor;
-            self.state.base = Some(Base { body, velocity: velocity.canonical() });
-            if platform.is_none() && conveyor == Vec3::ZERO {
-                self.state.base = None;
-            }
+            let velocity = (self.motion_of(body).unwrap_or(Vec3::ZERO) + belt).canonical();
+            let carries = (platform.is_some() || belt != Vec3::ZERO)
+                && crush.is_none_or(|crush| crush.body != body);
+            self.state.base = carries.then_some(Base { body, velocity });
         }
         let turn = platform.map_or(Quat::IDENTITY, |platform| platform.turn().twist(self.up()));
         if turn != Quat::IDENTITY {
@@ -115,10 +121,11 @@ impl<G: Game> Character<'_, G> {
             self.aim();
         }
         if lifted && !self.is_grounded() && self.state.base.is_none() {
-            let (incoming, reach) = (self.state.velocity, self.rules.dimensions.longest_substep);
+            let (incoming, reach) = (self.state.velocity, self.dimensions.longest_substep);
             self.solver().find_ground(reach, incoming);
             self.touch_down(incoming, false);
         }
+        self.review_drift();
     }
 
     fn meet_others(&mut self) {
@@ -128,7 +135,8 @@ impl<G: Game> Character<'_, G> {
         let before = crate::Capsule { feet: me.feet.offset(-self.tick.carried), ..me };
         let crowding = self.solver().crowding(&before);
         if body.others == Others::Block {
-            self.solver().be_blocked(me);
+            let carried_on = crate::Capsule { feet: me.feet.offset(self.tick.owed), ..me };
+            self.solver().be_blocked(carried_on);
         }
         if crowding != Vec3::ZERO && !self.state.is_frozen() {
             self.nudge(crowding.clamp_length(1.0) * (body.push_speed * self.dt()));
@@ -138,6 +146,10 @@ impl<G: Game> Character<'_, G> {
     /// Ends the tick off any base that is no longer held, and thrown by any launch pad underfoot.
     #[inline]
     pub(super) fn obey_surface(&mut self) {
+        if self.tick.owed != Vec3::ZERO {
+            let owed = std::mem::take(&mut self.tick.owed);
+            self.nudge(if self.is_grounded() { self.level(owed) } else { owed });
+        }
         if self.state.is_frozen() {
             return;
         }

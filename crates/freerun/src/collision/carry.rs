@@ -1,18 +1,20 @@
-//! Moving bodies and other characters: being carried by them, pushed by them and crushed by them.
+//! Moving bodies and other characters: being carried and pushed by them.
 //!
 //! A step first runs the world from the previous tick's poses to this one's, in substeps, with the
 //! character giving way. The moves then act in a world that stands still at the new poses.
 
 use super::set::Extent;
-use super::{Cache, Fit, REACH_SHARE, Response, SLOP, Solver, Space};
+use super::{Cache, Crush, Fit, REACH_SHARE, Response, SLOP, Solver, Space};
 use crate::geometry::{PlacedVolume, Primitive, Receiver, Source};
 use crate::math::scalar::{max, min, parts};
-use crate::{BodyKey, Capsule, DVec3, Pose, Quat, Sink, Vec3};
+use crate::{BodyKey, Capsule, DVec3, Pose, Quat, RayHit, Sink, Vec3};
 
 /// More substeps than this would mean a body that jumps rather than moves.
 const MAX_SUBSTEPS: u32 = 256;
 /// How far around the capsule moving things are gathered at first.
 const SURROUNDINGS: f32 = 1.0;
+/// A body that is this deep in the capsule before it has moved was put there.
+const APPEARED: f32 = 0.01;
 
 /// The moving things near the character in this tick, as they were reported.
 #[derive(Debug)]
@@ -26,20 +28,30 @@ pub(super) struct Movers {
     share: f32,
     /// This character, while others block it.
     blocked: Option<Capsule>,
+    /// The body that is crushing it, and so is not solid to it.
+    left_out: Option<BodyKey>,
 }
 
 impl Default for Movers {
     fn default() -> Self {
         let (sources, primitives, characters) =
             (Vec::with_capacity(4), Vec::with_capacity(32), Vec::with_capacity(8));
-        Self { sources, primitives, characters, volumes: Vec::new(), share: 1.0, blocked: None }
+        Self {
+            sources,
+            primitives,
+            characters,
+            volumes: Vec::new(),
+            share: 1.0,
+            blocked: None,
+            left_out: None,
+        }
     }
 }
 
 impl Movers {
     #[inline]
     pub fn reset(&mut self) {
-        (self.share, self.blocked) = (1.0, None);
+        (self.share, self.blocked, self.left_out) = (1.0, None, None);
     }
 }
 
@@ -59,6 +71,20 @@ impl Receiver for Movers {
 
     fn character(&mut self, capsule: &Capsule) {
         self.characters.push(*capsule);
+    }
+}
+
+/// Looks for one body among those reported.
+struct Finder {
+    wanted: BodyKey,
+    found: Option<Source>,
+}
+
+impl Receiver for Finder {
+    fn body(&mut self, source: &Source) {
+        if source.key == self.wanted {
+            self.found = Some(*source);
+        }
     }
 }
 
@@ -109,6 +135,9 @@ impl Space<'_> {
         set.clear(anchor);
         let mut current = None;
         for (source, primitive) in &movers.primitives {
+            if movers.left_out == Some(movers.sources[*source].key) {
+                continue;
+            }
             if current.replace(*source) != Some(*source) {
                 let source = &movers.sources[*source];
                 set.begin(&Source { end: source.pose_at(share), ..*source }, false);
@@ -134,6 +163,25 @@ impl Space<'_> {
         set.seal();
     }
 
+    /// Makes one moving body no longer solid, and any other solid again.
+    pub(super) fn leave_out(&mut self, body: Option<BodyKey>) {
+        if std::mem::replace(&mut self.cache.movers.left_out, body) != body {
+            self.pose_movers(self.cache.movers.share);
+        }
+    }
+
+    /// The velocity of the surface that a ray hit, however far away, that of a belt included.
+    pub(crate) fn velocity_at(&self, hit: &RayHit) -> Vec3 {
+        let point = self.local(hit.point);
+        let mut finder = Finder { wanted: hit.id.body, found: None };
+        if self.geometry.has_moving_bodies() {
+            let region = self.region(Extent::spanning(point, point));
+            self.geometry.gather_moving(&region, &mut Sink::new(&mut finder));
+        }
+        let moved = finder.found.map_or(Vec3::ZERO, |body| body.displacement_at(hit.point));
+        moved * self.moment.tick_rate as f32 + hit.surface.conveyor
+    }
+
     /// The moving body with this key, if it is near.
     pub(crate) fn mover(&self, key: BodyKey) -> Option<Source> {
         self.cache.movers.sources.iter().find(|source| source.key == key).copied()
@@ -151,14 +199,6 @@ fn blocking_radius(me: &Capsule, other: &Capsule, dt: f32) -> Option<f32> {
     let approach = (other.velocity - other.carried).length() * dt;
     let radius = other.radius + min(gap, min(gap * 0.5, min(approach + 0.02, SURROUNDINGS)));
     (radius > 10.0 * SLOP).then_some(radius)
-}
-
-/// What the world's motion did to the character.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Carried {
-    /// Whether something rose under it.
-    pub lifted: bool,
-    pub crushed_by: Option<BodyKey>,
 }
 
 impl Solver<'_, '_> {
@@ -189,55 +229,79 @@ impl Solver<'_, '_> {
         !self.space.cache.movers.primitives.is_empty()
     }
 
-    /// Runs the moving bodies through the tick, with the character riding `base`.
-    pub fn carry(&mut self, base: Option<Source>) -> Carried {
-        let (feet, height) = (self.body.position, self.body.height);
+    /// Runs the moving bodies through the tick, with the character riding `base` or else moved by `drift`.
+    ///
+    /// It begins and ends any `crush`, and returns whether something rose under the character.
+    pub fn carry(&mut self, base: Option<Source>, drift: Vec3, crush: &mut Option<Crush>) -> bool {
+        let (feet, height, longest) =
+            (self.body.position, self.body.height, self.dimensions.longest_substep);
         let reach = |source: &Source| {
             source.displacement_at(feet).length() + source.turn().chord() * (height + SURROUNDINGS)
         };
         let farthest = self.space.cache.movers.sources.iter().map(reach).fold(0.0, max);
-        let count = parts(farthest, self.dimensions.longest_substep).min(MAX_SUBSTEPS);
+        let count = parts(farthest, longest).min(MAX_SUBSTEPS).max(parts(drift.length(), longest));
         let seat = base.map(|base| (base, base.start.to_local(feet)));
-        let mut carried = Carried::default();
-        let (mut seat_was, was_crushed) = (feet, self.body.fit == Fit::Crushed);
+        let (mut seat_was, mut lifted, was_crushed) = (feet, false, crush.is_some());
+        self.space.leave_out(crush.map(|crush| crush.body));
         for done in 1..=count {
             let share = done as f32 / count as f32;
-            let seat_is = seat.map_or(feet, |(base, local)| base.pose_at(share).to_world(local));
+            let seat_is = match seat {
+                Some((base, local)) => base.pose_at(share).to_world(local),
+                None => feet.offset(drift * share),
+            };
             let wanted = std::mem::replace(&mut seat_was, seat_is).to(seat_is);
             self.space.pose_movers(share);
-            self.give_way(wanted, &mut carried);
+            let mut outcome = self.give_way(wanted);
+            if outcome.is_none() && crush.is_none() {
+                let base = base.map(|base| base.key);
+                *crush =
+                    self.find_crusher(base, done == 1).map(|body| self.begin_crush(body, feet));
+                self.space.leave_out(crush.map(|crush| crush.body));
+                if crush.is_some_and(|crush| Some(crush.body) == base) {
+                    break;
+                }
+                outcome = self.give_way(wanted);
+            }
+            lifted |= outcome == Some(true);
         }
-        // A body that has passed over the character's axis has it inside, where nothing is touched.
-        if (was_crushed || carried.crushed_by.is_some())
-            && let Some(solid) = self.solid_at(Vec3::ZERO)
-            && !self.escape_to(self.just_past(solid), Some(solid.body))
-        {
-            carried.crushed_by = Some(solid.body);
+        if self.space.cache.movers.share != 1.0 {
+            self.space.pose_movers(1.0);
         }
-        self.body.fit = if carried.crushed_by.is_some() { Fit::Crushed } else { Fit::Free };
-        carried
+        crush.take_if(|crush| was_crushed && self.come_free(*crush));
+        self.space.leave_out(None);
+        self.body.fit = if crush.is_some() { Fit::Crushed } else { Fit::Free };
+        lifted
     }
 
-    /// One substep of being carried and pushed. Static geometry always wins.
-    fn give_way(&mut self, wanted: Vec3, carried: &mut Carried) {
+    /// One substep of being carried and pushed: whether the ground lifted it, or `None` if there is no room.
+    pub(super) fn give_way(&mut self, wanted: Vec3) -> Option<bool> {
         let longest = REACH_SHARE * self.dimensions.radius
             + max(wanted.length() - self.dimensions.longest_substep, 0.0);
-        for response in [Some(Response::Glancing), None] {
-            if let Some((offset, _)) =
-                self.resolve(wanted, response).filter(|(offset, _)| offset.length() < longest)
-            {
-                carried.lifted |=
-                    self.space.cache.obstacles.iter().any(|obstacle| obstacle.is_floor);
-                self.keep_walls_at(offset, Vec3::ZERO, &mut None);
-                return self.shift(offset);
-            }
+        let (offset, _) = [Some(Response::Glancing), None].into_iter().find_map(|response| {
+            self.resolve(wanted, response).filter(|(offset, _)| offset.length() < longest)
+        })?;
+        let lifted = self.space.cache.obstacles.iter().any(|obstacle| obstacle.is_floor);
+        self.keep_walls_at(offset, Vec3::ZERO, &mut None);
+        self.shift(offset);
+        Some(lifted)
+    }
+
+    /// The moving body that has left no room. The base is blamed last, so that it goes on carrying.
+    ///
+    /// A body that was put where the character is does not crush it: the character is taken out.
+    #[cold]
+    fn find_crusher(&mut self, base: Option<BodyKey>, tick_begins: bool) -> Option<BodyKey> {
+        let bodies = self.space.cache.obstacles.iter().map(|obstacle| obstacle.touch.id.body);
+        let movers = bodies.filter(|&body| self.space.mover(body).is_some());
+        let crusher = movers.min_by_key(|&body| Some(body) == base);
+        if !tick_begins && crusher.is_some() {
+            return crusher;
         }
-        let mut culprits = self.space.cache.obstacles.iter().map(|obstacle| obstacle.touch.id.body);
-        let Some(crusher) = culprits.find(|&body| self.space.mover(body).is_some()) else {
-            self.dislodge();
-            return;
-        };
-        carried.crushed_by = Some(crusher);
+        let share = self.space.cache.movers.share;
+        self.space.pose_movers(if tick_begins { 0.0 } else { share });
+        let freed = self.deepest(Vec3::ZERO, -APPEARED).is_some() && self.dislodge();
+        self.space.pose_movers(share);
+        crusher.filter(|_| !freed)
     }
 
     /// Makes other characters solid for the rest of the step.

@@ -12,6 +12,7 @@
 //! horizontal plane (`stride`).
 
 mod carry;
+mod crush;
 mod dislodge;
 mod kernel;
 mod lanes;
@@ -28,7 +29,7 @@ mod widen;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use carry::Carried;
+pub(crate) use crush::Crush;
 pub(crate) use queries::{Band, LocalCapsule};
 pub(crate) use space::{Cache, Space};
 pub use travel::{Response, Travelled};
@@ -48,8 +49,13 @@ const SUBSTEP_SHARE: f32 = 0.45;
 const REACH_SHARE: f32 = 0.95;
 /// Degrees added to `max_slope`, so that a slope modelled at the limit is walkable however it was rounded.
 const SLOPE_ALLOWANCE: f32 = 0.05;
+/// The bottom of a gully between steep faces bears a character up to this share of `max_slope`.
+const CREASE_SHARE: f32 = 0.5;
 /// The most that one substep follows the ground up or down, for each metre along it.
 const STEEPEST_GRADE: f32 = 4.0;
+/// Speed along the ground is at most this many times the horizontal speed that was asked for, which
+/// is so on a slope of 60°. Without a limit, a walker on a near cliff would rise at any speed.
+pub(crate) const MAX_STRETCH: f32 = 2.001;
 /// A capsule stands firmly on an edge within this share of the distance at which it would slide off.
 const FIRM_SHARE: f32 = 0.9;
 
@@ -127,6 +133,8 @@ pub(crate) struct Dimensions {
     pub longest_substep: f32,
     /// The least up component of a walkable normal.
     pub min_floor_up: f32,
+    /// The same for the bottom of a gully, where neither side can be stood on.
+    pub min_crease_up: f32,
     /// The most that walkable ground rises in a horizontal metre.
     pub max_grade: f32,
     /// How near an edge the axis must be for the capsule to stand firmly on it.
@@ -143,6 +151,7 @@ impl Dimensions {
             step_height: body.step_height,
             longest_substep: SUBSTEP_SHARE * body.radius,
             min_floor_up: cos,
+            min_crease_up: scalar::cos(CREASE_SHARE * body.max_slope + SLOPE_ALLOWANCE),
             max_grade: min(sin / cos, STEEPEST_GRADE),
             inset: FIRM_SHARE * body.radius * sin,
         }

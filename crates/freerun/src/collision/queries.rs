@@ -31,14 +31,14 @@ pub(crate) struct Band {
     /// Bounds on the point that is touched.
     pub low: f32,
     pub high: f32,
-    /// Walkable ground also counts if the feet rise or fall no more than this.
+    /// Walkable ground also counts if the feet rise or fall less than this.
     pub slope: f32,
 }
 
 impl Band {
     #[inline]
     fn holds(&self, rise: f32, height: f32, is_floor: bool) -> bool {
-        (self.low..=self.high).contains(&height) || is_floor && rise.abs() <= self.slope
+        (self.low..=self.high).contains(&height) || is_floor && rise.abs() < self.slope
     }
 
     pub fn new(low: f32, high: f32) -> Self {

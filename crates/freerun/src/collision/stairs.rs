@@ -13,6 +13,10 @@ use crate::math::scalar::{max, min};
 pub(super) const STAIR_ALLOWANCE: f32 = 1e-3;
 /// How far a flyer clears the top of a ledge that it steps over.
 const SKIMMING_CLEARANCE: f32 = 0.1;
+/// How far a capsule may brush through things on its way up or down a stair, as a share of the radius.
+const BRUSH_SHARE: f32 = 0.1;
+/// Ground beyond an edge is looked for this many radii out, where the capsule is just clear of the edge.
+const PAST_EDGE: f32 = 1.05;
 
 impl Solver<'_, '_> {
     /// The ledge to rest on instead, if one blocked the latest substep in the air.
@@ -48,6 +52,59 @@ impl Solver<'_, '_> {
         let beneath = Band::new(height - step_height, height - 10.0 * SLOP);
         let floor = ahead.then(|| self.footing(substep, beneath).floor).flatten()?;
         self.can_perch(substep, &ledge, (floor.point - feet).dot(up) + step_height).then_some(ledge)
+    }
+
+    /// The greatest change of height over which the capsule, before and after, covers all that it passes.
+    #[inline]
+    fn safe_rise(&self) -> f32 {
+        self.body.height - 2.0 * (self.dimensions.radius - self.dimensions.longest_substep)
+    }
+
+    /// Whether nothing lies between here and a free place up or down a stair, as a thin roof might.
+    #[inline]
+    pub(super) fn is_way_open(&mut self, offset: Vec3) -> bool {
+        let rise = offset.dot(self.body.up);
+        rise.abs() <= self.safe_rise()
+            || self.in_column(if rise > 0.0 { Vec3::ZERO } else { offset }, rise.abs()).is_empty()
+    }
+
+    /// Lowers the height of the highest stair, so that the top of a roof overhead is not taken for one.
+    #[inline]
+    pub(super) fn under_roof(&mut self, highest: f32) -> f32 {
+        let safe = self.safe_rise();
+        if highest <= safe {
+            return highest;
+        }
+        let (up, head) = (self.body.up, self.feet() + self.body.up * self.body.height);
+        let roofs = self.in_column(Vec3::ZERO, highest).iter();
+        max(roofs.map(|roof| (roof.point - head).dot(up)).fold(highest, min), safe)
+    }
+
+    /// What the capsule would pass through if it rose from an offset.
+    #[cold]
+    fn in_column(&mut self, offset: Vec3, rise: f32) -> &[Touch] {
+        let column = self.capsule(offset, self.body.height + rise);
+        self.space.touches(&column, -BRUSH_SHARE * self.dimensions.radius)
+    }
+
+    /// Whether the ground goes on past an edge: as a slope, over a crack, or as a stair below it.
+    pub(super) fn has_ground_beyond(&mut self, edge: &Touch, highest: f32) -> bool {
+        let (up, to_edge) = (self.body.up, edge.point - self.feet());
+        let (outward, out) =
+            (edge.normal.reject(up).normalize_or_zero(), PAST_EDGE * self.dimensions.radius);
+        let stair = self.dimensions.step_height + STAIR_ALLOWANCE;
+        // A slope is met lower down than a stair. Looked for first, it could hide the stair above it.
+        [stair, stair + out * self.dimensions.max_grade].into_iter().any(|depth| {
+            let band = Band::new(to_edge.dot(up) - depth, highest);
+            self.footing(to_edge.reject(up) + outward * out, band);
+            self.space.cache.rests.iter().any(|rest| {
+                let below = edge.point - rest.point;
+                // On narrow treads the capsule meets only their edges, and those steeply.
+                self.is_walkable(rest.face)
+                    && below.dot(rest.face) <= stair * rest.face.dot(up)
+                    && (self.is_walkable(rest.normal) || -below.dot(outward) <= out)
+            })
+        })
     }
 
     /// Whether a steep rest is on the way onto, or off, a top that can be stood on.

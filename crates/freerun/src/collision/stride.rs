@@ -6,9 +6,12 @@
 use super::planes::{self, MAX_OBSTACLES, Obstacle, Plane};
 use super::queries::Footing;
 use super::stairs::STAIR_ALLOWANCE;
-use super::{Band, Ground, Response, SLOP, Solver, Touch, Travelled};
+use super::{Band, Ground, MAX_STRETCH, Response, SLOP, Solver, Touch, Travelled};
 use crate::Vec3;
-use crate::math::scalar::{clamp, max};
+use crate::math::scalar::{clamp, max, min};
+
+/// Into how many parts a substep is cut where it may have passed over a stair.
+const FINE_PARTS: u32 = 4;
 
 /// What came of trying one horizontal offset.
 enum Trial {
@@ -18,43 +21,87 @@ enum Trial {
     Blocked,
     /// No horizontal move would clear what is in the way.
     Stuck,
+    /// The substep is too long to tell whether the ground goes on.
+    TooLong,
 }
 
-/// What the substeps of one stride share.
+/// What the trials of one substep share.
+#[derive(Clone, Copy)]
 struct Walker {
     velocity: Vec3,
     gravity: Vec3,
+    /// The most that the ground may rise or fall in a horizontal metre.
+    grade: f32,
+    /// Whether the substep can still be cut shorter.
+    is_coarse: bool,
 }
 
 impl Solver<'_, '_> {
-    /// Moves by the horizontal `displacement`, and takes what walls block out of the horizontal `velocity`.
+    /// Moves by the horizontal part of `displacement`, and takes what walls block out of the horizontal `velocity`.
     pub fn stride(&mut self, displacement: Vec3, velocity: &mut Vec3, gravity: Vec3) -> Travelled {
-        let start = self.body.position;
-        let (count, mut substep) = self.dimensions.substeps(displacement);
-        let mut wall = None;
-        for done in 0..count {
+        let (start, up) = (self.body.position, self.body.up);
+        let (mut left, mut substep) = self.dimensions.substeps(displacement.reject(up));
+        let fine = self.dimensions.longest_substep / FINE_PARTS as f32;
+        let (mut wall, mut is_coarse) = (None, substep.length_squared() > fine * fine);
+        while left > 0 {
             let Some(&Ground { normal, footing, wedged, .. }) = self.body.ground.as_ref() else {
-                wall = self
-                    .travel(substep * (count - done) as f32, velocity, Response::Upright)
-                    .wall
-                    .or(wall);
+                wall =
+                    self.travel(substep * left as f32, velocity, Response::Upright).wall.or(wall);
                 break;
             };
+            let is_steep = normal.dot(up) * MAX_STRETCH < 1.0;
+            let target =
+                if is_steep { self.shortened(substep, normal, displacement) } else { substep };
             if wedged {
-                wall = self.shuffle(substep, velocity, normal).wall.or(wall);
+                wall = self.shuffle(target, velocity, normal).wall.or(wall);
+                left -= 1;
                 continue;
             }
-            let walker = Walker { velocity: *velocity, gravity };
-            let offset = self
-                .tread(substep, footing, &walker)
-                .unwrap_or_else(|| self.tread_in_a_tight_spot(substep, footing, &walker));
-            if self.keep_walls_at(offset, *velocity, &mut wall) {
-                *velocity = self.clip(*velocity, Response::Glancing).reject(self.body.up);
-                substep =
-                    if done + 1 < count { self.clip(substep, Response::Glancing) } else { substep };
+            let usual = self.dimensions.max_grade;
+            let grade = if is_steep { max(usual, 1.0 / normal.dot(up)) } else { usual };
+            let walker = Walker { velocity: *velocity, gravity, grade, is_coarse };
+            let offset = match self.tread(target, footing, &walker) {
+                Trial::Arrived(offset) => offset,
+                Trial::TooLong => {
+                    (left, substep, is_coarse) =
+                        (left * FINE_PARTS, substep / FINE_PARTS as f32, false);
+                    continue;
+                }
+                Trial::Blocked | Trial::Stuck => {
+                    self.tread_in_a_tight_spot(target, footing, walker)
+                }
+            };
+            left -= 1;
+            if self.keep_walls_at(offset, *velocity, &mut wall) && !self.stand_on_cliff() {
+                *velocity = self.clip(*velocity, Response::Glancing).reject(up);
+                substep = if left > 0 { self.clip(substep, Response::Glancing) } else { substep };
             }
         }
         Travelled { moved: start.to(self.body.position), wall, downhill: None }
+    }
+
+    /// Stands on what blocked the latest substep, if that is walkable and only too steep to have been reached.
+    fn stand_on_cliff(&mut self) -> bool {
+        let [Obstacle { touch, .. }] = self.space.cache.obstacles[..] else { return false };
+        let is_cliff = touch.on_face
+            && self.is_walkable(touch.normal)
+            && touch.normal.dot(self.body.up) * MAX_STRETCH < 1.0;
+        if is_cliff {
+            self.stand_on(&touch, Vec3::ZERO);
+        }
+        is_cliff
+    }
+
+    /// As much of a substep as steep ground does not stretch too far. A displacement that already
+    /// runs along that ground is left as it is.
+    #[cold]
+    fn shortened(&self, substep: Vec3, ground: Vec3, displacement: Vec3) -> Vec3 {
+        let up = self.body.up;
+        let asked =
+            displacement.length() / max(displacement.reject(up).length(), f32::MIN_POSITIVE);
+        let along = substep - up * (substep.dot(ground) / ground.dot(up));
+        let allowed = max(MAX_STRETCH, asked) * substep.length();
+        substep * min(allowed / max(along.length(), f32::MIN_POSITIVE), 1.0)
     }
 
     /// One substep between steep faces: pressed into the crease, for as long as that holds the character up.
@@ -79,19 +126,22 @@ impl Solver<'_, '_> {
     }
 
     #[cold]
-    fn tread_in_a_tight_spot(&mut self, substep: Vec3, footing: f32, walker: &Walker) -> Vec3 {
-        let retry = self.dislodge().then_some(1.0);
-        let mut shares = retry.into_iter().chain([0.4, 0.1]);
-        shares
-            .find_map(|share| self.tread(substep * share, footing, walker))
-            .unwrap_or_else(|| self.stay())
+    fn tread_in_a_tight_spot(&mut self, substep: Vec3, footing: f32, walker: Walker) -> Vec3 {
+        let (retry, walker) =
+            (self.dislodge().then_some(1.0), Walker { is_coarse: false, ..walker });
+        for share in retry.into_iter().chain([0.4, 0.1]) {
+            if let Trial::Arrived(offset) = self.tread(substep * share, footing, &walker) {
+                return offset;
+            }
+        }
+        self.stay()
     }
 
-    /// Moves to the free place on the ground that is nearest to the horizontal offset `target`, and returns how far.
-    fn tread(&mut self, target: Vec3, footing: f32, walker: &Walker) -> Option<Vec3> {
+    /// Moves to the free place on the ground that is nearest to the horizontal offset `target`.
+    fn tread(&mut self, target: Vec3, footing: f32, walker: &Walker) -> Trial {
         let (stair, length) = (self.dimensions.step_height + STAIR_ALLOWANCE, target.length());
-        let slope = length * self.dimensions.max_grade + 10.0 * SLOP;
-        let band = Band { low: footing - stair - slope, high: footing + stair, slope };
+        let slope = length * walker.grade + 10.0 * SLOP;
+        let band = Band { low: footing - stair, high: self.under_roof(footing + stair), slope };
         self.space.cache.obstacles.clear();
         // Already on the edge of a step, the ground is known not to be open.
         let open = footing < self.dimensions.radius * (1.0 - self.dimensions.min_floor_up);
@@ -99,20 +149,17 @@ impl Solver<'_, '_> {
         for _ in 0..MAX_OBSTACLES {
             let trial = if open { self.try_open_ground(at, &band) } else { None };
             match trial.unwrap_or_else(|| self.try_any_ground(at, band, walker, true)) {
-                Trial::Arrived(offset) => return Some(offset),
                 Trial::Blocked => {}
-                Trial::Stuck => return None,
+                outcome => return outcome,
             }
-            at = planes::nearest(
-                target,
-                self.space.cache.obstacles.iter().map(|obstacle| obstacle.plane),
-            )?;
-            // Staying put is always allowed, so an answer that is worse than that is a wrong one.
-            if at.distance(target) > length + 5.0 * SLOP {
-                return None;
+            let walls = self.space.cache.obstacles.iter().map(|obstacle| obstacle.plane);
+            match planes::nearest(target, walls) {
+                // Staying put is always allowed, so an answer that is worse than that is a wrong one.
+                Some(next) if next.distance(target) <= length + 5.0 * SLOP => at = next,
+                _ => break,
             }
         }
-        None
+        Trial::Stuck
     }
 
     /// Tries a horizontal offset on the faces of the ground alone. It gives up if anything low is in the way.
@@ -141,6 +188,12 @@ impl Solver<'_, '_> {
         }
         let (on_floor, underfoot) =
             floor.as_ref().map_or((0.0, up), |floor| (floor.amount, floor.normal));
+        // A long substep can miss a narrow stair, or meet the edge of a tall one as if it were a slope.
+        let is_doubtful =
+            |floor: &Touch| !floor.on_face && (floor.point - self.feet()).dot(up) > band.high;
+        if walker.is_coarse && floor.as_ref().map_or(perch.is_none(), is_doubtful) {
+            return Trial::TooLong;
+        }
         let Some(perch) = &perch else {
             return match &self.obstacle_at(at + up * on_floor) {
                 Some(wall) => self.block(at, wall, underfoot),
@@ -160,8 +213,10 @@ impl Solver<'_, '_> {
             |touches: &[Touch]| touches.iter().find(|touch| touch.id == perch.id).copied();
         let low_wall = find_perch(&self.space.cache.touches);
         // Going down over an edge takes something to step down onto.
-        let backed =
-            floor.is_some() || self.is_walkable(perch.normal) || perch.normal.dot(at) < 0.0;
+        let backed = floor.is_some()
+            || self.is_walkable(perch.normal)
+            || perch.normal.dot(at) < 0.0
+            || !perch.on_face && self.has_ground_beyond(perch, band.high);
         if backed && self.can_perch(at, perch, band.high) {
             return self.arrive(at + up * perch.amount, Some(perch));
         }
@@ -178,6 +233,9 @@ impl Solver<'_, '_> {
 
     #[inline(always)]
     fn arrive(&mut self, offset: Vec3, rest: Option<&Touch>) -> Trial {
+        if !self.is_way_open(offset) {
+            return Trial::Stuck;
+        }
         self.shift(offset);
         match rest {
             Some(rest) => self.stand_on(rest, Vec3::ZERO),
@@ -211,11 +269,8 @@ impl Solver<'_, '_> {
         let (up, radius) = (self.body.up, self.dimensions.radius);
         let outward = rest.normal.reject(up).normalize_or_zero();
         let speed = walker.velocity.dot(outward);
-        if speed <= 0.0 || speed * speed <= walker.gravity.length() * radius {
-            return false;
-        }
-        let beyond = (rest.point - self.feet()).reject(up) + outward * (radius * 1.05);
-        let low = band.low - radius * max(self.dimensions.max_grade - 1.0, 0.0);
-        self.footing(beyond, Band { low, ..band }).floor.is_none()
+        speed > 0.0
+            && speed * speed > walker.gravity.length() * radius
+            && !self.has_ground_beyond(rest, band.high)
     }
 }

@@ -1,12 +1,14 @@
 //! Movement through the air: sliding along what is hit, and landing.
 
 use super::planes::{self, MAX_OBSTACLES, Obstacle, Plane};
-use super::{Band, Contact, Ground, REACH_SHARE, SLOP, Solver, Touch};
+use super::{Band, Contact, Dimensions, Ground, REACH_SHARE, SLOP, Solver, Touch};
 use crate::Vec3;
 use crate::math::scalar::max;
 
 /// A character moving out of the ground faster than this has not landed on it.
 const LEAVING_SPEED: f32 = 0.02;
+/// How far a capsule is pressed down to find what bears it, as a share of the radius.
+const WEDGE_PRESS: f32 = 0.03;
 
 /// How a character that is off the ground answers what it hits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,6 +60,7 @@ impl Solver<'_, '_> {
             stair = None;
             if !self.space.cache.obstacles.is_empty() {
                 stair = self.climb_stair(substep, response);
+                stair.take_if(|stair| !self.is_way_open(substep + self.body.up * stair.amount));
             }
             if let Some(perch) = &stair {
                 self.shift(substep + self.body.up * perch.amount);
@@ -132,15 +135,20 @@ impl Solver<'_, '_> {
         walls.len() >= 2 && walls.iter().any(|wall| wall.plane.normal.dot(self.body.up) > 1e-3)
     }
 
-    /// Stands between steep faces, if together they hold the character up as a walkable slope would.
+    /// Stands between steep faces, if together they hold the character up as a gentle slope would.
     pub(super) fn find_wedge(&mut self) {
         // What stops the character may not be what bears its weight, so it is pressed down to see.
-        self.resolve(self.body.up * (-0.03 * self.dimensions.radius), None);
+        self.resolve(self.body.up * (-WEDGE_PRESS * self.dimensions.radius), None);
         let ([first, _, ..], Some(slip)) = (&self.space.cache.obstacles[..], self.slip()) else {
             return;
         };
         let reaction = slip + self.body.up;
-        if reaction.length() >= self.dimensions.min_floor_up {
+        let walls = &self.space.cache.obstacles;
+        let has_floor = walls
+            .iter()
+            .any(|wall| self.is_walkable(wall.touch.normal) || self.is_walkable(wall.touch.face));
+        let Dimensions { min_floor_up, min_crease_up, .. } = *self.dimensions;
+        if reaction.length() >= if has_floor { min_floor_up } else { min_crease_up } {
             let Touch { id, surface, .. } = first.touch;
             let normal = reaction.normalize_or_zero().canonical();
             self.body.ground = Some(Ground { id, normal, surface, footing: 0.0, wedged: true });
@@ -254,7 +262,14 @@ impl Solver<'_, '_> {
             };
 
             let walkable = self.is_walkable(touch.normal);
-            floored |= walkable;
+            floored |= walkable
+                || first
+                    && self
+                        .space
+                        .cache
+                        .touches
+                        .iter()
+                        .any(|other| self.is_walkable(other.normal) && other.on_face);
             if first && touch.amount > -SLOP {
                 return Some((offset, floored));
             }

@@ -74,6 +74,10 @@ impl<G: Game> Move<G> for Air {
         character.moves().air = Memory::default();
     }
 
+    fn keeps_drift(&self) -> bool {
+        true
+    }
+
     fn pushed(&self, character: &mut Character<'_, G>, _impulse: Vec3) -> Option<Reason> {
         character.leave_curve();
         None

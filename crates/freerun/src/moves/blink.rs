@@ -58,7 +58,7 @@ fn resume<G: Game>(character: &mut Character<'_, G>) {
     let Memory { entry, pushed, .. } = character.moves().blink;
     let velocity = character.level(entry) * character.tuning().blink.keep_speed + pushed;
     character.set_velocity(if character.is_grounded() {
-        character.along_ground(velocity)
+        character.onto_ground(velocity, velocity)
     } else {
         velocity
     });
@@ -144,6 +144,10 @@ impl<G: Game> Move<G> for Blink {
         }
         let Memory { spent, recharge, .. } = character.moves().blink;
         character.moves().blink = Memory { spent, recharge, ..Memory::default() };
+    }
+
+    fn keeps_drift(&self) -> bool {
+        true
     }
 
     fn pushed(&self, character: &mut Character<'_, G>, impulse: Vec3) -> Option<Reason> {

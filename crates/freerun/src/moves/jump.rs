@@ -7,11 +7,11 @@ use crate::{Button, Character, Curve, Error, Event, Game, Move};
 use serde::{Deserialize, Serialize};
 
 table! {
-    /// The `jump` table. The character follows the drawn curve, and gravity plays no part.
+    /// The `jump` table. The character follows the drawn curve, and by default gravity plays no part.
     JumpTuning in "jump" {
         /// Height above take-off against time, the way down included.
         curve: Curve = Curve::from_defaults([[0.0, 0.0], [0.35, 1.2], [0.7, 0.0]]), "m over s", -1000.0..=1000.0;
-        /// How much of the upward speed from a slope or a platform is added on top.
+        /// How much of the upward speed from a slope is added on top.
         inherit: f32 = 1.0, "", 0.0..=10.0;
         /// How long after leaving a ledge a jump still works.
         coyote_time: f32 = 0.1, "s", 0.0..=10.0;
@@ -21,6 +21,8 @@ table! {
         air_jumps: u32 = 0, "", 0.0..=1000.0;
         /// Whether letting go early ends the rise.
         cut: bool = false;
+        /// Whether the jump and fall curves stretch in weaker gravity than the tuning's, and shrink in stronger.
+        follows_gravity: bool = false;
     }
 }
 
@@ -105,7 +107,7 @@ impl<G: Game> Character<'_, G> {
         if !(self.wants_jump() && (from_ground || memory.air_jumps < jump.air_jumps)) {
             return false;
         }
-        let rising = if from_ground { self.state().velocity().dot(self.up()) } else { 0.0 };
+        let rising = if from_ground { self.velocity().dot(self.up()) } else { 0.0 };
         let lift = max(0.0, rising * jump.inherit);
         self.take_jump();
         self.launch(self.velocity());

@@ -92,6 +92,10 @@ impl<G: Game> Move<G> for Mantle {
         character.moves().mantle = Memory { climb: None, delay };
     }
 
+    fn keeps_drift(&self) -> bool {
+        true
+    }
+
     fn pushed(&self, _character: &mut Character<'_, G>, _impulse: Vec3) -> Option<Reason> {
         Some("pushed")
     }

@@ -90,6 +90,14 @@ pub trait Move<G: Game = ()>: Send + Sync + 'static {
         false
     }
 
+    /// Whether a character that has left a moving deck or a belt goes on drifting with it in this mode.
+    ///
+    /// If so, velocities stay relative to the deck, and the mode works there as it does at rest. It
+    /// must then [ride](Character::ride) whatever it holds on to. If not, they become the world's.
+    fn keeps_drift(&self) -> bool {
+        false
+    }
+
     /// Adds what it shows to a character's appearance.
     fn show(&self, state: &State<G>, appearance: &mut Appearance<G>) {}
 }

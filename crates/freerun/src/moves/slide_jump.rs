@@ -79,7 +79,7 @@ impl<G: Game> Move<G> for SlideJump {
             let boost = character.up() * tuning.jump.take_off_speed()
                 + slide.normal * tuning.slide_jump.impulse;
             character.take_jump();
-            character.launch(slide.velocity - character.state().base_velocity() + boost);
+            character.launch(slide.velocity - character.state().carried_velocity() + boost);
             character.moves().slide_jump.cooldown =
                 character.rules().ticks(tuning.slide_jump.cooldown);
             character.raise(Event::started(NAME, "jump"));

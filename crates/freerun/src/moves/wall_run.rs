@@ -176,6 +176,10 @@ impl<G: Game> Move<G> for WallRun {
         character.moves().wall_run = Memory { delay, ..Memory::default() };
     }
 
+    fn keeps_drift(&self) -> bool {
+        true
+    }
+
     fn pushed(&self, character: &mut Character<'_, G>, impulse: Vec3) -> Option<Reason> {
         let out = character.moves().wall_run.out;
         let along = character.up().cross(out);

@@ -4,7 +4,8 @@
 //! feature that is not in use changes no hash and no saved state. Once an entry is released, its
 //! name and its layout are fixed: to remember more, add another.
 
-use crate::character::{Occupied, Playing};
+use crate::character::{Drift, Occupied, Playing};
+use crate::collision::Crush;
 use crate::moves::with_built_in_moves;
 use crate::{Name, Vec3};
 use serde::de::{self, MapAccess, Visitor};
@@ -26,6 +27,10 @@ macro_rules! entries {
             volumes: Vec<Occupied>,
             /// The gravity to go back to, while a volume imposes its own.
             own_gravity: Option<Vec3>,
+            drift: Option<Drift>,
+            crush: Option<Crush>,
+            /// The velocity that a hook in flight has from the deck that it was fired on.
+            hook_drift: Vec3,
             $($($module: crate::moves::$module::$memory,)?)*
         }
     };

@@ -29,7 +29,7 @@ pub struct State<G: Game = ()> {
     pub(crate) loadout: Loadout,
     pub(crate) mode: Name,
     pub(crate) placement: Placement,
-    /// Relative to the base, if there is one.
+    /// Relative to the base or the drift, if there is one.
     pub(crate) velocity: Vec3,
     pub(crate) base: Option<Base>,
     pub(crate) gravity: Vec3,
@@ -149,7 +149,7 @@ impl<G: Game> State<G> {
     /// The velocity in the world, that of whatever it rides included.
     pub fn velocity(&self) -> Vec3 {
         let own = if self.is_frozen() { Vec3::ZERO } else { self.velocity };
-        own + self.base_velocity()
+        own + self.carried_velocity()
     }
 
     /// The name of the mode, such as `walk` or `air`: one of [`Rules::move_names`].
@@ -256,7 +256,7 @@ impl<G: Game> State<G> {
             key: self.key,
             layers: self.member_of,
             velocity: self.velocity(),
-            carried: self.base_velocity(),
+            carried: self.carried_velocity(),
             ..Capsule::new(self.position(), self.up(), self.height(), self.dimensions(rules).radius)
         }
     }
@@ -314,6 +314,12 @@ impl<G: Game> State<G> {
     /// Its gravity outside any volume.
     pub(crate) fn own_gravity(&self) -> Vec3 {
         self.later.own_gravity.unwrap_or(self.gravity)
+    }
+
+    /// What the character's own velocity is relative to: that of its base, or the drift that one left it.
+    #[inline]
+    pub(crate) fn carried_velocity(&self) -> Vec3 {
+        self.later.drift.map_or(self.base_velocity(), |drift| drift.velocity)
     }
 
     pub(crate) fn base_velocity(&self) -> Vec3 {

@@ -161,3 +161,36 @@ fn gravity_can_flip_in_a_corridor() {
         assert!(run.now().grounded && run.now().height == 1.8);
     }
 }
+
+#[test]
+fn a_capsule_that_gives_way_as_it_turns_is_no_longer_on_the_ground_that_it_left() {
+    // Leaning 40° toward the wall, the head pushes the feet back off the narrow ledge.
+    let ledge = [block([-0.1, -9.0, -9.0], [0.4, 0.0, 9.0]), wall(&[[0.4, -9.0], [0.4, 9.0]])];
+    let mut run = platformer().among(ledge);
+    assert!(run.wait(0.1).now().grounded);
+    let tilted = Quat::from_axis_degrees(Vec3::Z, -40.0) * Vec3::new(0.0, -20.0, 0.0);
+    let now = run.apply(Effect::freeze(1.0)).apply(Effect::gravity(tilted)).ticks(1).now();
+    assert!(now.position.x < -0.5 && !now.grounded, "{now:?}");
+}
+
+#[test]
+fn a_jump_that_follows_gravity_keeps_its_take_off_speed_and_is_stretched() {
+    for rate in RATES {
+        for (follows, gravity, stretch) in
+            [(true, 10.0, 2.0), (true, 20.0, 1.0), (true, 35.0, 4.0 / 7.0), (false, 10.0, 1.0)]
+        {
+            let jumper =
+                platformer().rate(rate).tune(|tuning| tuning.jump.follows_gravity = follows);
+            let pull = Effect::gravity([0.0, -gravity, 0.0]);
+            let mut run = jumper.clone().among([floor()]);
+            run.apply(pull).wait(0.5).hold(Button::Jump).ticks(1).until(|now| now.grounded);
+            assert_near(run.peak(), 1.2 * stretch, 2e-3);
+            assert_near(run.now().time - 0.5, 0.7 * stretch, 1.01 * run.dt());
+
+            // One second along `fall.ledge`, the speed is 18 m/s.
+            let mut run = jumper.among([profile(&[[-9.0, 0.0], [1.0, 0.0]])]);
+            run.apply(pull).forward().until(|now| !now.grounded).wait(stretch);
+            assert_near(run.now().velocity.y, -18.0, 25.0 * run.dt());
+        }
+    }
+}

@@ -61,7 +61,7 @@ fn walking_is_relative_to_a_platform_and_a_jump_leaves_with_its_velocity() {
         let mut run = platformer().rate(rate).among([slab(0.0, Motion::linear([0.0, 4.0, 0.0]))]);
         assert_near(
             run.wait(1.0).hold(Button::Jump).wait(0.25).now().position.y,
-            4.0 + 1.2 * (1.0 - (0.1_f64 / 0.35).powi(2)) + 0.4,
+            4.0 * 1.25 + 1.2 * (1.0 - (0.1_f64 / 0.35).powi(2)),
             1e-3,
         );
         assert!(run.wait(1.0).now().grounded);

@@ -143,8 +143,17 @@ impl<G: Game> Move<G> for Grapple {
                 _,
             ) if teleports != character.state().teleports => stow(character, "teleported"),
             (Memory::Flying(_) | Memory::Attached(_), Some(reason)) => stow(character, reason),
-            (Memory::Flying(flight), None) => fly(character, flight),
+            (Memory::Flying(flight), None) => {
+                let drifted = character.later().hook_drift * character.dt();
+                fly(
+                    character,
+                    Flight { origin: flight.origin.offset(drifted).canonical(), ..flight },
+                )
+            }
             _ => {}
+        }
+        if !matches!(character.moves().grapple, Memory::Flying(_)) {
+            character.later().hook_drift = Vec3::ZERO;
         }
     }
 
@@ -161,6 +170,7 @@ impl<G: Game> Move<G> for Grapple {
         if let Memory::Attached(rope) = character.moves().grapple {
             let point = character.anchor_point(&rope.anchor).unwrap_or(rope.point);
             let length = max(rope.length, point.to(character.centre()).length());
+            let point = point.offset(-character.carried()).canonical();
             character.moves().grapple = Memory::Attached(Rope { point, length, ..rope });
         }
     }
@@ -181,10 +191,11 @@ impl<G: Game> Move<G> for Grapple {
             return None;
         };
         let point = character.anchor_point(&rope.anchor).unwrap_or(rope.point);
-        let was = std::mem::replace(&mut rope.point, point);
+        // The rope is worked out as seen from whatever carries the character.
+        let was = std::mem::replace(&mut rope.point, point).offset(character.carried());
         let ending = match grapple.pull {
             PullKind::Swing => rope::swing(character, &mut rope, was),
-            PullKind::Zip => rope::zip(character, &mut rope),
+            PullKind::Zip => rope::zip(character, &mut rope, was),
         };
         character.moves().grapple = Memory::Attached(rope);
         let direction = point.to(character.centre()).normalize_or_zero();
@@ -202,6 +213,10 @@ impl<G: Game> Move<G> for Grapple {
             character.moves().grapple = Memory::Stowed;
         }
         character.leave_curve();
+    }
+
+    fn keeps_drift(&self) -> bool {
+        true
     }
 
     fn pushed(&self, character: &mut Character<'_, G>, _impulse: Vec3) -> Option<Reason> {
@@ -237,6 +252,14 @@ fn fire<G: Game>(character: &mut Character<'_, G>) {
     let (origin, teleports) =
         (character.state().eye(character.rules()).canonical(), character.state().teleports);
     character.raise(Event::started(HOOK, "fired"));
+    // The hook shares the motion of a deck, unless that would make it miss something off the deck.
+    let (carried, range) = (character.state().carried_velocity(), character.tuning().grapple.range);
+    if carried != Vec3::ZERO {
+        let target = character.cast_ray(origin, character.look(), range);
+        if target.is_none_or(|target| character.moves_along_with(&target)) {
+            character.later().hook_drift = carried;
+        }
+    }
     fly(
         character,
         Flight { origin, direction: character.look().canonical(), travelled: 0.0, teleports },

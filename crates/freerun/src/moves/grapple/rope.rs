@@ -5,6 +5,7 @@
 //! nothing special.
 
 use super::{GrappleTuning, Rope, RopeKind};
+use crate::character::SAME_MOTION;
 use crate::math::scalar::{max, min};
 use crate::moves::substeps;
 use crate::{Button, Character, DVec3, Game, Reason, Response, Vec3, WalkPlan};
@@ -32,7 +33,7 @@ pub(super) fn swing<G: Game>(
     was: DVec3,
 ) -> Option<Reason> {
     let (grapple, dt) = (&character.tuning().grapple, character.dt());
-    let (offset, drift) = (was.to(character.centre()), was.to(rope.point));
+    let (offset, towed) = (was.to(character.carried_centre()), was.to(rope.point));
     let reeled = if character.held(Button::Reel) {
         reel(character, rope.length, offset.length())
     } else {
@@ -51,12 +52,12 @@ pub(super) fn swing<G: Game>(
         }
         let plan = character.plan_air();
         let on_curve =
-            plan.is_on_curve() && (offset + plan.displacement - drift).length() <= rope.length;
+            plan.is_on_curve() && (offset + plan.displacement - towed).length() <= rope.length;
         if on_curve {
             character.follow_air(&plan);
         } else {
             character.leave_curve();
-            let carried = drift / dt;
+            let carried = towed / dt;
             let end = hang(
                 character,
                 Bob { offset, velocity: character.velocity() - carried },
@@ -64,7 +65,7 @@ pub(super) fn swing<G: Game>(
                 reeled,
             );
             character.set_velocity(end.velocity + carried);
-            character.travel(end.offset - offset + drift, Response::Glancing);
+            character.travel(end.offset - offset + towed, Response::Glancing);
         }
     }
 
@@ -103,7 +104,7 @@ fn walk_within<G: Game>(
     let WalkPlan { displacement, velocity } = &mut plan;
     // A change of stance moves the centre, which is no reason to drag the feet.
     let offset_before = offset_before + centre.to(character.centre());
-    let (up, offset) = (character.up(), rope.point.to(character.centre()));
+    let (up, offset) = (character.up(), rope.point.to(character.carried_centre()));
     // Being a little past the length, from a step or a stretch, is not undone by dragging.
     let mut reach = max(rope.length, offset_before.length() - reeled);
     let (grapple, dt) = (&character.tuning().grapple, character.dt());
@@ -244,7 +245,11 @@ impl Bob {
 }
 
 /// One tick of being hauled straight to the anchor.
-pub(super) fn zip<G: Game>(character: &mut Character<'_, G>, rope: &mut Rope) -> Option<Reason> {
+pub(super) fn zip<G: Game>(
+    character: &mut Character<'_, G>,
+    rope: &mut Rope,
+    was: DVec3,
+) -> Option<Reason> {
     let (speed, radius) = (character.tuning().grapple.zip_speed, character.tuning().body.radius);
     let to_anchor = character.centre().to(rope.point);
     let direction = to_anchor.normalize_or_zero();
@@ -253,6 +258,9 @@ pub(super) fn zip<G: Game>(character: &mut Character<'_, G>, rope: &mut Rope) ->
     let left = to_anchor.length() - 1.1 * radius - half_axis * direction.dot(character.up()).abs();
     let stretch = min(speed * character.dt(), max(left, 0.0));
     character.launch(Vec3::ZERO);
+    if was.to(rope.point).length() > SAME_MOTION * character.dt() {
+        character.end_drift();
+    }
     character.set_velocity(direction * speed);
     let moved = character.travel(direction * stretch, Response::Climbing).moved;
     rope.length = character.centre().to(rope.point).length();

@@ -9,6 +9,8 @@ use serde::{Deserialize, Serialize};
 const CEILING_UP: f32 = -0.3;
 /// A surface that faces up more than this deflects a fall, which then leaves its curve.
 const SLOPE_UP: f32 = 0.01;
+/// A character within this many metres of a slope is still sliding on it.
+const SLOPE_REACH: f32 = 0.02;
 /// A jump that is slower than this, in m/s, with more than `WIND_UP_RISE` metres to go, is winding up.
 const WIND_UP_SPEED: f32 = 0.1;
 const WIND_UP_RISE: f32 = 0.01;
@@ -64,7 +66,8 @@ impl<G: Game> Character<'_, G> {
         let up = self.up();
         let was_rising = self.velocity().dot(up) > RISING;
         self.set_velocity(plan.velocity);
-        self.moves().air = Memory { path: plan.path, slope: None };
+        let slope =
+            std::mem::replace(&mut self.moves().air, Memory { path: plan.path, slope: None }).slope;
         // A curve that starts gently, or with a wind-up, has not landed just because it has yet to rise.
         let winding_up =
             plan.velocity.dot(up).abs() < WIND_UP_SPEED && self.rise_to_come() > WIND_UP_RISE;
@@ -76,11 +79,19 @@ impl<G: Game> Character<'_, G> {
             let sliding = plan.velocity.dot(up) <= 0.0 || wall.normal == wall.face_normal;
             self.moves().air.slope = downhill.filter(|_| sliding).map(Vec3::canonical);
             answer_hit(self, &wall, plan.velocity.dot(up));
+        } else if slope.is_some() && plan.velocity.dot(up) <= 0.0 && is_over_slope(self) {
+            self.moves().air.slope = slope;
         }
         if was_rising && !self.is_grounded() && self.velocity().dot(up) <= RISING {
             self.raise(Event::Apex);
         }
     }
+}
+
+/// Whether a slope is all but touched. A short tick may fall too little to meet the one that it slides on.
+fn is_over_slope<G: Game>(character: &mut Character<'_, G>) -> bool {
+    let up = character.up();
+    character.nearby(SLOPE_REACH).iter().any(|slope| slope.normal.dot(up) > SLOPE_UP)
 }
 
 /// Leaves the curve if a surface has made it impossible to follow.
@@ -99,14 +110,22 @@ fn answer_hit<G: Game>(character: &mut Character<'_, G>, wall: &Contact, planned
 
 #[inline]
 fn steer<G: Game>(character: &Character<'_, G>, velocity: Vec3) -> Vec3 {
-    let mut wish = character.wish();
+    let wish = character.wish();
     if wish == Vec3::ZERO {
         return velocity;
     }
     let limit = max(velocity.length(), character.top_speed() * wish.length());
-    // Pushing at a slope that is too steep must not hold the character up on it.
-    if let Some(out) = character.state().moves.air.slope {
-        wish -= out * min(wish.dot(out), 0.0);
+    let push = wish * (character.tuning().air.acceleration * character.dt());
+    let Some(downhill) = character.state().moves.air.slope else {
+        return (velocity + push).clamp_length(limit);
+    };
+    // The stick must not hold the character up on a slope that is too steep: neither by pushing at
+    // it, nor by turning the speed down it into speed across it.
+    let steered = (velocity + push - downhill * min(push.dot(downhill), 0.0)).clamp_length(limit);
+    let sliding = velocity.dot(downhill);
+    if steered.dot(downhill) >= sliding {
+        return steered;
     }
-    (velocity + wish * (character.tuning().air.acceleration * character.dt())).clamp_length(limit)
+    let across = max(limit * limit - sliding * sliding, 0.0).sqrt();
+    steered.reject(downhill).clamp_length(across) + downhill * sliding
 }

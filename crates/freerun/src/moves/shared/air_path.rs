@@ -3,16 +3,19 @@
 //! A curve gives each tick's *change* of height, never the height, so obstacles and a curve that is
 //! swapped in mid-air cannot make the character jump from one place to another.
 
-use crate::math::scalar::{max, min};
+use crate::math::scalar::{clamp, max, min};
 use crate::{Button, Character, Curve, Game, Rules, State, Vec3};
 use serde::{Deserialize, Serialize};
 
 /// Slower than this, in m/s, a character is not rising.
 pub(crate) const RISING: f32 = 1e-3;
 /// Leaving the ground upward faster than this, in m/s, is a throw and not a step off a ledge.
-const THROWN: f32 = 0.05;
+pub(crate) const THROWN: f32 = 0.05;
 /// A vertical force weaker than this, in m/s², leaves the character on its curve.
 const NEGLIGIBLE_FORCE: f32 = 1e-3;
+
+/// In weaker gravity than this share of the tuning's, curves stretch no further.
+const SLOWEST_PACE: f32 = 1e-3;
 
 /// A time on a curve: whole ticks since a start that may lie between ticks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -30,8 +33,13 @@ impl Clock {
         self.start + rules.seconds(self.ticks)
     }
 
-    fn next(self) -> Self {
-        Self { ticks: self.ticks.saturating_add(1), ..self }
+    /// A tick later, on a curve that is played `pace` times as fast as it is drawn.
+    fn next<G: Game>(self, rules: &Rules<G>, pace: f32) -> Self {
+        if pace == 1.0 {
+            Self { ticks: self.ticks.saturating_add(1), ..self }
+        } else {
+            Self::starting_at(self.time(rules) + rules.dt() * pace)
+        }
     }
 }
 
@@ -78,10 +86,15 @@ impl<G: Game> Character<'_, G> {
         match self.state().moves.air.path {
             Path::Jump { clock, lift } => {
                 let (curve, time) = (&self.tuning().jump.curve, clock.time(self.rules()));
-                curve.value(curve.peak_after(time)) - curve.value(time) + thrown(lift)
+                (curve.value(curve.peak_after(time)) - curve.value(time)) / pace(self)
+                    + thrown(lift)
             }
             _ => thrown(self.velocity().dot(self.up())),
         }
+    }
+
+    pub(crate) fn is_in_jump(&self) -> bool {
+        matches!(self.state().moves.air.path, Path::Jump { .. } | Path::AfterJump { .. })
     }
 
     /// Starts along the jump curve, with `lift` more upward speed than it draws.
@@ -90,11 +103,22 @@ impl<G: Game> Character<'_, G> {
     }
 }
 
+/// How many times as fast as they are drawn the curves are played. Their speeds stay as drawn.
+#[inline]
+fn pace<G: Game>(character: &Character<'_, G>) -> f32 {
+    let tuning = character.tuning();
+    if !tuning.jump.follows_gravity || tuning.gravity == Vec3::ZERO {
+        return 1.0;
+    }
+    let share = character.state().gravity().length() / tuning.gravity.length();
+    clamp(share, SLOWEST_PACE, 1.0 / SLOWEST_PACE)
+}
+
 /// This tick's vertical motion.
 #[inline]
 pub(super) fn rise<G: Game>(character: &Character<'_, G>) -> Rise {
     let (rules, fall, dt) = (character.rules(), &character.tuning().fall, character.dt());
-    let up = character.up();
+    let (up, pace) = (character.up(), pace(character));
     let gravity = character.state().gravity().dot(up);
     match path_to_follow(character) {
         Path::Free | Path::Brink => {
@@ -103,23 +127,31 @@ pub(super) fn rise<G: Game>(character: &Character<'_, G>) -> Rise {
             Rise { height: (before + after) * 0.5 * dt, speed: after, path: Path::Free }
         }
         Path::Ledge { clock } => Rise {
-            height: -fall.ledge.area(clock.time(rules), dt),
-            speed: -fall.ledge.value(clock.time(rules) + dt),
-            path: Path::Ledge { clock: clock.next() },
+            height: -fall.ledge.area(clock.time(rules), dt * pace) / pace,
+            speed: -fall.ledge.value(clock.time(rules) + dt * pace),
+            path: Path::Ledge { clock: clock.next(rules, pace) },
         },
         Path::Jump { clock, lift } => {
             let (lifted, lift) = fade(lift, -gravity, dt);
-            along_jump(rules, clock, lift).plus(lifted, lift)
+            along_jump(rules, clock, clock.next(rules, pace), lift)
+                .stretched(pace)
+                .plus(lifted, lift)
         }
         Path::AfterJump { clock, lift, speed } => {
             let (lifted, lift) = fade(lift, -gravity, dt);
-            let path = Path::AfterJump { clock: clock.next(), lift, speed };
-            after_jump(&fall.after_jump, clock.time(rules), dt, speed, path).plus(lifted, lift)
+            let path = Path::AfterJump { clock: clock.next(rules, pace), lift, speed };
+            after_jump(&fall.after_jump, clock.time(rules), dt * pace, speed, path)
+                .stretched(pace)
+                .plus(lifted, lift)
         }
     }
 }
 
 impl Rise {
+    fn stretched(self, pace: f32) -> Self {
+        Self { height: self.height / pace, ..self }
+    }
+
     fn plus(self, height: f32, speed: f32) -> Self {
         Self { height: self.height + height, speed: self.speed + speed, ..self }
     }
@@ -156,13 +188,13 @@ fn fade(lift: f32, gravity: f32, dt: f32) -> (f32, f32) {
     (height, left)
 }
 
-fn along_jump<G: Game>(rules: &Rules<G>, clock: Clock, lift: f32) -> Rise {
+fn along_jump<G: Game>(rules: &Rules<G>, clock: Clock, next: Clock, lift: f32) -> Rise {
     let (curve, fall) = (&rules.tuning().jump.curve, &rules.tuning().fall);
-    let (from, to, end) = (clock.time(rules), clock.next().time(rules), curve.end());
+    let (from, to, end) = (clock.time(rules), next.time(rules), curve.end());
     let (height, speed) = curve.value_and_slope(min(to, end));
     let height = height - curve.value(from);
     if to <= end {
-        return Rise { height, speed, path: Path::Jump { clock: clock.next(), lift } };
+        return Rise { height, speed, path: Path::Jump { clock: next, lift } };
     }
     let beyond = to - max(from, end);
     let path = Path::AfterJump { clock: Clock::starting_at(beyond), lift, speed: speed + 0.0 };

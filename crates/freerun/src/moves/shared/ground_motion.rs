@@ -46,7 +46,7 @@ impl<G: Game> Character<'_, G> {
     pub fn plan_walk(&mut self) -> WalkPlan {
         self.crouch(self.held(Button::Crouch));
         let (walk, dt) = (&self.tuning().walk, self.dt());
-        let (velocity, force) = (self.level(self.velocity()), self.level(self.force()));
+        let (velocity, force) = (self.level(self.velocity()), self.paced(self.level(self.force())));
         if self.is_staggered() {
             let displacement = (velocity + force * (0.5 * dt)) * dt;
             return WalkPlan { displacement, velocity: velocity + force * dt };
@@ -56,7 +56,7 @@ impl<G: Game> Character<'_, G> {
         let speed =
             if crouched { walk.crouch_speed * self.speed_scale() } else { self.top_speed() };
         let wish = self.wish();
-        let target = wish * speed + force * walk.force_response;
+        let target = self.paced(wish * speed) + force * walk.force_response;
         let change = target - velocity;
         if change.length_squared() < 1e-10 {
             return WalkPlan { displacement: target * dt, velocity: target };
@@ -76,9 +76,23 @@ impl<G: Game> Character<'_, G> {
     /// Walks as planned, as far as the world allows. The character may leave the ground.
     #[inline]
     pub fn follow_walk(&mut self, plan: &WalkPlan) {
-        let sinking = min(self.along_ground(plan.velocity).dot(self.up()), 0.0);
+        let velocity = self.along_ground(plan.velocity);
+        self.set_velocity(velocity);
+        let steep = self.is_on_steep_ground();
+        self.stride(if steep { self.along_ground(plan.displacement) } else { plan.displacement });
         // Off the top of a ramp a walker drops; it is not thrown. Off its foot, it keeps sinking.
-        self.set_velocity(plan.velocity + self.up() * sinking);
-        self.stride(plan.displacement);
+        if !self.is_grounded() {
+            self.set_velocity(self.velocity() - self.up() * max(velocity.dot(self.up()), 0.0));
+        }
+    }
+
+    /// As much of a horizontal speed or force as the ground allows: all of it, unless that is very steep.
+    #[inline]
+    fn paced(&self, horizontal: Vec3) -> Vec3 {
+        if self.is_on_steep_ground() {
+            self.level(self.onto_ground(horizontal, horizontal))
+        } else {
+            horizontal
+        }
     }
 }

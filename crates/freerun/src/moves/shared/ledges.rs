@@ -113,11 +113,16 @@ impl<G: Game> Character<'_, G> {
         let height = [body.height, body.crouched()].into_iter().find(|&height| {
             self.is_clear(lift, lift + across, height) && self.is_clear(Vec3::ZERO, lift, height)
         })?;
+        // A glancing fall off the edge may have thrown the character away from it.
+        let (inward, velocity) = (
+            across.normalize_or_zero(),
+            self.level(self.velocity() - self.velocity_of(top.id.body)),
+        );
         Some(Climb {
             top: self.anchor(top.id, top.point),
             stance: top.point.to(self.state().position().offset(path)).canonical(),
             path: path.canonical(),
-            exit: self.level(self.velocity() - self.velocity_of(top.id.body)).canonical(),
+            exit: (velocity - inward * scalar::min(velocity.dot(inward), 0.0)).canonical(),
             crouched: height < body.height,
             ticks: 0,
         })

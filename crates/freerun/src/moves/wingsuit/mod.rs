@@ -173,6 +173,10 @@ impl<G: Game> Move<G> for Wingsuit {
         character.moves().wingsuit = Memory::default();
     }
 
+    fn keeps_drift(&self) -> bool {
+        true
+    }
+
     fn pushed(&self, character: &mut Character<'_, G>, _impulse: Vec3) -> Option<Reason> {
         if character.tuning().wingsuit.model == WingsuitModel::Curves {
             // Not a sum of impulses, which would grow without end while a wall takes each one back.
