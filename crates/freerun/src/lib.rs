@@ -69,7 +69,7 @@ pub use input::{Button, Input, RawInput};
 pub use latch::Latch;
 pub use loadout::{Ability, Loadout};
 pub use math::{DVec3, Pose, Quat, Vec3};
-pub use moves::shared::{AirPlan, Climb, ClimbProgress, WalkPlan};
+pub use moves::shared::{AirPlan, Climb, ClimbProgress, LineGrip, WalkPlan};
 pub use moves::{Move, Moves, Reason};
 pub use name::Name;
 #[doc(hidden)]

@@ -49,7 +49,7 @@ impl<G: Game> Character<'_, G> {
         let nothing_moves = self.state.base.is_none()
             && self.state.later.drift.is_none()
             && belt == Vec3::ZERO
-            && !self.solver().has_movers();
+            && self.space.mover(body).is_none();
         if nothing_moves || self.state.base() == Some(body) {
             return Vec3::ZERO;
         }

@@ -100,6 +100,16 @@ impl<G: Game> Character<'_, G> {
         Some(crate::math::scalar::min(depth, limit))
     }
 
+    /// Makes [`placed_volumes`](Self::placed_volumes) hold every volume within `reach` of a segment.
+    #[inline]
+    pub(crate) fn cover_volumes(&mut self, from: DVec3, to: DVec3, reach: f32) {
+        self.space.cover_volumes(from, to, super::sensing::bounded(reach));
+    }
+
+    pub(crate) fn placed_volumes(&self) -> impl Iterator<Item = &PlacedVolume> {
+        self.space.volumes()
+    }
+
     /// Sets off a door or a lift: a body whose motion waits to be [triggered](crate::Motion::when_triggered).
     pub fn trigger(&mut self, body: BodyKey) {
         self.raise(Event::Triggered { body });

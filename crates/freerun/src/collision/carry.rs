@@ -184,7 +184,9 @@ impl Space<'_> {
 
     /// The moving body with this key, if it is near.
     pub(crate) fn mover(&self, key: BodyKey) -> Option<Source> {
-        self.cache.movers.sources.iter().find(|source| source.key == key).copied()
+        let Movers { sources, volumes, .. } = &self.cache.movers;
+        let volumes = volumes.iter().map(|placed| &placed.source);
+        sources.iter().chain(volumes).find(|source| source.key == key).copied()
     }
 }
 

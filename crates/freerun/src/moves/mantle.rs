@@ -82,8 +82,7 @@ impl<G: Game> Move<G> for Mantle {
         character.moves().mantle.climb = Some(climb);
         match progress {
             ClimbProgress::Climbing | ClimbProgress::Finished => None,
-            ClimbProgress::Blocked => Some("blocked"),
-            ClimbProgress::Gone => Some("ledge_gone"),
+            failed => Some(failed.reason()),
         }
     }
 

@@ -1,13 +1,13 @@
 //! Ready-made tunings. Files store only what differs from these, so their values never change.
 
-use super::{Deploy, HookKind, RopeKind, Tuning, WallRunTrigger, WingsuitModel};
+use super::{Deploy, FacingMode, HookKind, RopeKind, Tuning, WallRunTrigger, WingsuitModel};
 use crate::Game;
 
 /// A ready-made tuning.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Preset {
-    /// Every move, tuned to chain.
+    /// Walking, jumping, wall running, sliding, mantling, the wingsuit and the four abilities.
     #[default]
     Default,
     /// Walk, sprint, crouch, jump and fall only.
@@ -20,16 +20,41 @@ pub enum Preset {
     Swinger,
     /// A movement shooter: wall run and slide for all, and four abilities to pick from.
     Arena,
+    /// Every move but Quake's air, tuned to chain well and to gain nothing without limit.
+    Parkour,
+    /// The air strafing, surfing, ballistic jump and speeds of Quake and Source.
+    Quake,
+    /// A body that faces its movement, with ledges, ladders, vaults and swimming.
+    ThirdPerson,
 }
 
 impl Preset {
     /// Every preset.
-    pub const ALL: &[Self] =
-        &[Self::Default, Self::Platformer, Self::Glider, Self::Runner, Self::Swinger, Self::Arena];
+    pub const ALL: &[Self] = &[
+        Self::Default,
+        Self::Platformer,
+        Self::Glider,
+        Self::Runner,
+        Self::Swinger,
+        Self::Arena,
+        Self::Parkour,
+        Self::Quake,
+        Self::ThirdPerson,
+    ];
 
     /// Its name in files.
     pub const fn name(self) -> &'static str {
-        ["default", "platformer", "glider", "runner", "swinger", "arena"][self as usize]
+        [
+            "default",
+            "platformer",
+            "glider",
+            "runner",
+            "swinger",
+            "arena",
+            "parkour",
+            "quake",
+            "third_person",
+        ][self as usize]
     }
 
     /// The preset with this name.
@@ -40,7 +65,9 @@ impl Preset {
     /// Its values.
     pub fn tuning<G: Game>(self) -> Tuning<G> {
         let mut tuning = Tuning::<G>::default();
-        let on_in = |presets: &[Self]| self == Self::Default || presets.contains(&self);
+        let on_in = |presets: &[Self]| {
+            matches!(self, Self::Default | Self::Parkour) || presets.contains(&self)
+        };
         tuning.wingsuit.enabled = on_in(&[Self::Glider]);
         tuning.wall_run.enabled = on_in(&[Self::Runner, Self::Arena]);
         tuning.grapple.enabled = on_in(&[Self::Swinger, Self::Arena]);
@@ -48,7 +75,7 @@ impl Preset {
         tuning.slide_jump.enabled = on_in(&[Self::Arena]);
         tuning.blink.enabled = on_in(&[Self::Arena]);
         tuning.stim.enabled = on_in(&[Self::Arena]);
-        tuning.mantle.enabled = on_in(&[]);
+        tuning.mantle.enabled = on_in(&[Self::ThirdPerson]);
         match self {
             Self::Default | Self::Platformer => {}
             Self::Glider => {
@@ -72,7 +99,34 @@ impl Preset {
                 tuning.grapple.release_angle = Some(90.0);
                 tuning.grapple.break_stretch = Some(3.0);
             }
+            Self::Parkour => parkour(&mut tuning),
+            Self::Quake => quake(&mut tuning),
+            Self::ThirdPerson => third_person(&mut tuning),
         }
         tuning
     }
+}
+
+fn parkour<G: Game>(tuning: &mut Tuning<G>) {
+    traversal(tuning);
+    tuning.wall_climb.enabled = true;
+    tuning.zipline.enabled = true;
+    tuning.rail.enabled = true;
+}
+
+fn quake<G: Game>(tuning: &mut Tuning<G>) {
+    tuning.swim.enabled = true;
+    tuning.ladder.enabled = true;
+}
+
+fn third_person<G: Game>(tuning: &mut Tuning<G>) {
+    traversal(tuning);
+    tuning.facing.mode = FacingMode::Movement;
+}
+
+fn traversal<G: Game>(tuning: &mut Tuning<G>) {
+    tuning.swim.enabled = true;
+    tuning.ladder.enabled = true;
+    tuning.ledge.enabled = true;
+    tuning.vault.enabled = true;
 }

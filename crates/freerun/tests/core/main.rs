@@ -49,5 +49,6 @@ mod stairs;
 mod steep_ground;
 mod swinging;
 mod tight_places;
+mod traversal;
 mod volumes;
 mod wall_running;

@@ -115,6 +115,7 @@ pub struct Run<G: Game = ()> {
     effects: Vec<Effect>,
     view: View,
     place: Pose,
+    deck: DVec3,
 }
 
 /// How a run is set up, before its scene is given.
@@ -126,6 +127,7 @@ pub struct Setup<G: Game = ()> {
     velocity: Vec3,
     place: Pose,
     tilts_gravity: bool,
+    deck: DVec3,
 }
 
 pub fn platformer() -> Setup {
@@ -148,6 +150,7 @@ pub fn setup<G: Game>(tuning: Tuning<G>) -> Setup<G> {
         velocity: Vec3::ZERO,
         place: Pose::IDENTITY,
         tilts_gravity: false,
+        deck: DVec3::ZERO,
     }
 }
 
@@ -174,11 +177,18 @@ impl<G: Game> Setup<G> {
         Self { place, tilts_gravity: true, ..self }
     }
 
+    /// Makes the whole scene move steadily, and the character with it. Frames are as seen from there.
+    pub fn aboard(self, velocity: [f64; 3]) -> Self {
+        Self { deck: velocity.into(), ..self }
+    }
+
     pub fn among(self, bodies: impl IntoIterator<Item = Body>) -> Run<G> {
-        let Self { place, .. } = self;
+        let Self { place, deck, .. } = self;
         let mut world = World::new();
         for (key, body) in (0_u64..).zip(bodies) {
             let home = body.pose(Moment::new(0, 1));
+            let body =
+                if deck == DVec3::ZERO { body } else { body.with_motion(Motion::linear(deck)) };
             world
                 .insert(
                     key,
@@ -196,6 +206,8 @@ impl<G: Game> Setup<G> {
             state = state.with_gravity(place.rotation * rules.tuning().gravity);
         }
         let state = state.with_facing(place.rotation * Vec3::X);
+        let state =
+            if deck == DVec3::ZERO { state } else { come_aboard(state, &rules, &world, deck) };
         let (input, scratch, view) = Default::default();
         let mut run = Run {
             world,
@@ -208,6 +220,7 @@ impl<G: Game> Setup<G> {
             effects: vec![],
             view,
             place,
+            deck,
         };
         run.record();
         run
@@ -216,6 +229,25 @@ impl<G: Game> Setup<G> {
     pub fn in_space(self) -> Run<G> {
         self.among([])
     }
+}
+
+/// A character that starts in the air, as if it had jumped there from the deck.
+fn come_aboard<G: Game>(state: State<G>, rules: &Rules<G>, world: &World, deck: DVec3) -> State<G> {
+    let held = |mut state: State<G>, world: &World, effect: Effect| {
+        let effects = [effect, Effect::freeze(rules.dt())];
+        step(&mut state, &Input::default(), &effects, rules, world, &mut Scratch::default());
+        state
+    };
+    let rest = Effect::impulse(Vec3::ZERO);
+    if held(state.clone(), world, rest).is_grounded() {
+        return state;
+    }
+    let (earlier, mut plank) =
+        (state.position() - deck * f64::from(2.0 * rules.dt()), World::new());
+    let body = Body::new(Shape::cuboid([2.0; 3]).unwrap()).at(earlier - DVec3::Y);
+    plank.insert("plank", body.with_motion(Motion::linear(deck))).unwrap();
+    let standing = held(State::new(earlier, rules).with_facing(Vec3::X), &plank, rest);
+    held(standing, &plank, Effect::impulse(Vec3::Y)).with_tick(0).with_velocity(state.velocity())
 }
 
 impl<G: Game> Run<G> {
@@ -370,10 +402,11 @@ impl<G: Game> Run<G> {
 
     fn record(&mut self) {
         let state = &self.state;
+        let time = state.tick() as f64 * self.dt();
         self.frames.push(Frame {
-            time: state.tick() as f64 * self.dt(),
-            position: self.place.to_local(state.position()),
-            velocity: (self.place.rotation.inverse() * state.velocity()).as_dvec3(),
+            time,
+            position: self.place.to_local(state.position() - self.deck * time),
+            velocity: (self.place.rotation.inverse() * state.velocity()).as_dvec3() - self.deck,
             mode: state.mode(),
             grounded: state.is_grounded(),
             height: state.height(),

@@ -1,7 +1,7 @@
 //! Finding the top of a wall, and climbing onto it.
 
 use crate::math::scalar::{self, smoothstep};
-use crate::{Anchor, Character, Contact, Game, Response, Vec3};
+use crate::{Anchor, Character, Contact, Game, Reason, Response, Vec3};
 use serde::{Deserialize, Serialize};
 
 /// The shares of a climb at which the rise ends and the move forward begins.
@@ -46,7 +46,19 @@ pub enum ClimbProgress {
     Gone,
 }
 
+impl ClimbProgress {
+    /// Its name, as the reason for a mode to end.
+    pub const fn reason(self) -> Reason {
+        ["climbing", "finished", "blocked", "ledge_gone"][self as usize]
+    }
+}
+
 impl Climb {
+    /// The distance from where the feet started to where they end.
+    pub fn length(&self) -> f32 {
+        self.path.length()
+    }
+
     /// How many ticks of it have been followed.
     pub(crate) fn ticks(&self) -> u32 {
         self.ticks
@@ -80,7 +92,7 @@ impl<G: Game> Character<'_, G> {
 
     /// A way onto the top of a wall, if that is between two heights above the feet and has room.
     ///
-    /// A top whose surface has `no_mantle` is never climbed.
+    /// A top whose surface has `no_mantle` is climbed only from a ladder.
     pub fn find_climb(&mut self, wall: &Contact, lowest: f32, highest: f32) -> Option<Climb> {
         let (radius, up, feet) = (self.tuning().body.radius, self.up(), self.state().position());
         let to_wall = self.level(feet.to(wall.point));
@@ -94,7 +106,9 @@ impl<G: Game> Character<'_, G> {
             // A top that cannot be reached may have another beneath it, as a window has a sill.
             for _ in 0..MAX_TOPS {
                 let Some(top) = self.floor_at(across, lowest, highest) else { break };
-                if let Some(climb) = self.climb_onto(&top, across) {
+                if (wall.surface.ladder || !top.surface.no_mantle)
+                    && let Some(climb) = self.climb_onto(&top, across)
+                {
                     return Some(climb);
                 }
                 highest = feet.to(top.point).dot(up) - radius;
@@ -105,7 +119,7 @@ impl<G: Game> Character<'_, G> {
 
     /// The climb straight up and then `across` onto a top, standing if there is room, or else crouched.
     fn climb_onto(&mut self, top: &Contact, across: Vec3) -> Option<Climb> {
-        if top.surface.no_mantle || top.is_character {
+        if top.is_character {
             return None;
         }
         let (body, up) = (&self.tuning().body, self.up());

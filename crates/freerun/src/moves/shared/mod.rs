@@ -6,7 +6,9 @@ pub(crate) mod air_motion;
 pub(crate) mod air_path;
 pub(crate) mod ground_motion;
 pub(crate) mod ledges;
+mod lines;
 
 pub use air_motion::AirPlan;
 pub use ground_motion::WalkPlan;
 pub use ledges::{Climb, ClimbProgress};
+pub use lines::LineGrip;
