@@ -63,7 +63,7 @@ pub use event::Event;
 pub use game::{Data, Game};
 pub use geometry::{
     BodyKey, Capsule, Geometry, Gravity, Layers, Line, Moment, PrimitiveId, Ray, RayHit, Region,
-    Revision, Sink, Surface, Volume, WayOut,
+    Revision, Sink, Snag, Surface, Volume, WayOut,
 };
 pub use input::{Button, Input, RawInput};
 pub use latch::Latch;
@@ -80,7 +80,7 @@ pub use step::{Scratch, step};
 pub use tuning::{Preset, Tuning};
 #[doc(hidden)]
 pub use view::packing;
-pub use view::{Appearance, Cues, Hook, PoseWeights, RopeCue, Side, Status, View};
+pub use view::{Appearance, Bends, Cues, Hook, PoseWeights, RopeCue, Side, Status, View};
 pub use world::{Body, Crowd, Motion, Shape, World};
 
 /// Builds with the same revision give the same bits for the same steps, on every machine.

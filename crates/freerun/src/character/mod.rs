@@ -2,6 +2,7 @@
 
 mod drift;
 mod effects;
+mod eyes;
 mod facing;
 mod modes;
 mod motion;
@@ -13,6 +14,7 @@ mod volumes;
 
 pub(crate) use drift::{Drift, SAME_MOTION};
 pub(crate) use effects::Influences;
+pub(crate) use eyes::MAX_STEP_LAG;
 pub use facing::{FacingMode, FacingTuning};
 pub(crate) use root_motion::Playing;
 pub use sensing::Anchor;
@@ -71,6 +73,7 @@ struct Tick {
     /// Where a move wants the body to face.
     facing_lock: Option<Vec3>,
     start: volumes::Start,
+    before: eyes::Before,
     /// Whether it has been spawned or teleported since volumes were last looked for.
     placed: bool,
 }
@@ -108,6 +111,7 @@ impl<'a, G: Game> Character<'a, G> {
             head_start: Vec3::ZERO,
             facing_lock: None,
             start: volumes::Start::of(state),
+            before: eyes::Before::of(state),
             placed: state.placement.fit == Fit::Unknown,
         };
         let mut character = Self {
@@ -130,6 +134,7 @@ impl<'a, G: Game> Character<'a, G> {
         self.obey_surface();
         self.cross_volumes();
         self.turn_body();
+        self.ease_eyes();
         self.count_down_effects();
         let state = self.state;
         state.input = *self.input;

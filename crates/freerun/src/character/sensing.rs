@@ -2,9 +2,9 @@
 
 use super::Character;
 use crate::collision::{Band, LocalCapsule};
-use crate::geometry::{Primitive, Receiver, Source};
+use crate::geometry::{Primitive, Receiver, Source, sweep};
 use crate::math::scalar::parts;
-use crate::{Contact, DVec3, Game, PrimitiveId, RayHit, Region, Sink, Vec3};
+use crate::{Contact, DVec3, Game, PrimitiveId, RayHit, Region, Sink, Snag, Vec3};
 use serde::{Deserialize, Serialize};
 
 /// No question reaches further than this from the character, so that each takes bounded time.
@@ -82,6 +82,12 @@ impl<G: Game> Character<'_, G> {
     /// The characters are those of the [`Crowd`](crate::Crowd) that this one is stepped within.
     pub fn cast_shot(&self, origin: DVec3, direction: Vec3, length: f32) -> Option<RayHit> {
         self.space.ray(origin, direction, length).cast_shot(self.space.geometry, self.state.key)
+    }
+
+    /// What a taut line first meets as it swings about `pivot`, with its other end going straight
+    /// from one offset to another.
+    pub fn sweep_line(&self, pivot: DVec3, from: Vec3, to: Vec3) -> Option<Snag> {
+        sweep::sweep(self.space.geometry, &self.space.ray(pivot, from, from.length()), to)
     }
 
     /// The highest walkable ground between two heights above the feet, for a capsule moved by `offset`.

@@ -9,6 +9,7 @@ mod query;
 pub(crate) mod ray;
 mod sink;
 mod surface;
+pub(crate) mod sweep;
 mod volume;
 
 pub use capsule::Capsule;
@@ -17,6 +18,7 @@ pub use ray::{Ray, RayHit};
 pub use sink::Sink;
 pub(crate) use sink::{Primitive, Receiver, Source};
 pub use surface::{BodyKey, Layers, PrimitiveId, Surface};
+pub use sweep::Snag;
 pub(crate) use volume::PlacedVolume;
 pub use volume::{Gravity, Line, Volume};
 

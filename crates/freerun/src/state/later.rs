@@ -31,6 +31,9 @@ macro_rules! entries {
             crush: Option<Crush>,
             /// The velocity that a hook in flight has from the deck that it was fired on.
             hook_drift: Vec3,
+            wrapping: crate::moves::grapple::Wrapping,
+            /// How far the eyes are below where they would be at once, from stairs and from crouching.
+            eye_lag: [f32; 2],
             $($($module: crate::moves::$module::$memory,)?)*
         }
     };

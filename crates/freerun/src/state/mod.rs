@@ -232,10 +232,14 @@ impl<G: Game> State<G> {
         self.influences.frozen > 0
     }
 
-    /// Where the eyes are, without the smoothing that a [`View`](crate::View) adds.
+    /// Where the eyes are. Unless `body.smooth_eyes` is set, a [`View`](crate::View) lags behind this on stairs.
     pub fn eye(&self, rules: &Rules<G>) -> DVec3 {
-        self.position()
-            .offset(self.up() * self.rules(rules).tuning().body.eye_height(self.height()))
+        self.position().offset(self.up() * self.eye_height(rules))
+    }
+
+    pub(crate) fn eye_height(&self, rules: &Rules<G>) -> f32 {
+        let [stairs, stance] = self.later.eye_lag;
+        self.rules(rules).tuning().body.eye_height(self.height()) - stairs - stance
     }
 
     /// The direction in the world that an input looks along.

@@ -30,6 +30,8 @@ table! {
         max_slope: f32 = 45.0, "°", 0.0..=89.0;
         /// How far below the top of the capsule the eyes are.
         eye_depth: f32 = 0.15, "m", 0.0..=10.0;
+        /// Whether the eyes ease over stairs and crouches in the simulation, so that shots start at the camera.
+        smooth_eyes: bool = false;
         /// Whether other characters are ignored, solid or softly pushed.
         others: Others = Others::Ignore;
         /// How fast characters that fully overlap ease apart.

@@ -112,6 +112,8 @@ fn parkour<G: Game>(tuning: &mut Tuning<G>) {
     tuning.wall_climb.enabled = true;
     tuning.zipline.enabled = true;
     tuning.rail.enabled = true;
+    tuning.grapple.wrap = true;
+    tuning.body.smooth_eyes = true;
 }
 
 fn quake<G: Game>(tuning: &mut Tuning<G>) {

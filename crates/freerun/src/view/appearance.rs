@@ -1,7 +1,7 @@
 //! What can be seen of a character: the part of its state that other players are sent.
 
 use crate::math::scalar::{lerp, wrap_degrees};
-use crate::{BodyKey, Capsule, DVec3, Game, Name, Quat, Rules, State, Vec3};
+use crate::{Bends, BodyKey, Capsule, DVec3, Game, Name, Quat, Rules, State, Vec3};
 use serde::{Deserialize, Serialize};
 
 /// A character from outside. A [`View`](crate::View) turns a stream of these into cues.
@@ -55,6 +55,8 @@ pub struct Appearance<G: Game = ()> {
     pub ground_normal: Option<Vec3>,
     /// The name of the root-motion clip that is playing, which is empty if none is.
     pub clip: Name,
+    /// The height of the eyes above the feet, if the simulation smooths it.
+    pub eye_height: Option<f32>,
 }
 
 /// A grappling hook that is out.
@@ -65,12 +67,15 @@ pub struct Hook {
     pub position: DVec3,
     /// The length of the rope, once the hook has stuck.
     pub rope_length: Option<f32>,
+    /// Where the rope bends round things.
+    #[serde(default)]
+    pub bends: Bends,
 }
 
 impl Hook {
     /// A hook at a position: in flight, or stuck with this much rope.
     pub const fn new(position: DVec3, rope_length: Option<f32>) -> Self {
-        Self { position, rope_length }
+        Self { position, rope_length, bends: Bends::NONE }
     }
 }
 
@@ -96,6 +101,7 @@ impl<G: Game> State<G> {
             stick: self.input.movement(),
             ground_normal: self.ground().map(|ground| ground.normal),
             clip: self.later.clip.map(|playing| playing.name).unwrap_or_default(),
+            eye_height: self.rules(rules).tuning().body.smooth_eyes.then(|| self.eye_height(rules)),
             ..Appearance::default()
         };
         for (_, entry) in self.rules(rules).enabled.iter() {
@@ -149,6 +155,9 @@ impl<G: Game> Appearance<G> {
             pitch: lerp(self.pitch, later.pitch, share),
             facing: later.facing.map(|facing| turned(self.body_yaw(), facing)),
             stick: [0, 1].map(|axis| lerp(self.stick[axis], later.stick[axis], share)),
+            eye_height: later
+                .eye_height
+                .map(|eyes| lerp(self.eye_height.unwrap_or(eyes), eyes, share)),
             game: G::blend(&self.game, &later.game, share),
             bank: lerp(self.bank, later.bank, share),
             hook: later.hook.map(|hook| Hook {

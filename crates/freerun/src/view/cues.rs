@@ -2,7 +2,7 @@
 
 use super::weights::NamedWeights;
 use crate::math::scalar::max;
-use crate::{DVec3, Geometry, Layers, Moment, Name, Pose, Ray, Vec3};
+use crate::{Bends, DVec3, Geometry, Hook, Layers, Moment, Name, Pose, Ray, Vec3};
 
 /// One frame's cues for a camera and a figure. Rotations take -Z to forward and Y to up.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -86,8 +86,27 @@ pub struct RopeCue {
     pub hook: DVec3,
     /// Whether the hook has stuck, which makes it the anchor.
     pub attached: bool,
-    /// How much longer the rope is than the distance between its ends.
+    /// How much longer the rope is than the straight way along its points.
     pub slack: f32,
+    bends: Bends,
+}
+
+impl RopeCue {
+    pub(super) fn new(start: DVec3, hook: &Hook) -> Self {
+        let Hook { position, rope_length, bends } = *hook;
+        let cue =
+            Self { start, hook: position, attached: rope_length.is_some(), slack: 0.0, bends };
+        let pieces = cue.points().zip(cue.points().skip(1));
+        let taut: f32 = pieces.map(|(from, to)| from.to(to).length()).sum();
+        Self { slack: max(rope_length.unwrap_or(0.0) - taut, 0.0), ..cue }
+    }
+
+    /// The points to draw it through: `start`, any bends round things, and `hook`.
+    pub fn points(&self) -> impl Iterator<Item = DVec3> + use<> {
+        let hook = self.hook;
+        let bends = self.bends.iter().rev().map(move |offset| hook.offset(offset));
+        std::iter::once(self.start).chain(bends).chain([hook])
+    }
 }
 
 impl Cues {

@@ -1,16 +1,19 @@
 //! Camera and animation cues, so that every engine gets the same feel. Nothing here feeds back.
 
 mod appearance;
+mod bends;
 mod cues;
 pub mod packing;
 mod status;
 mod weights;
 
 pub use appearance::{Appearance, Hook};
+pub use bends::Bends;
 pub use cues::{Cues, PoseWeights, RopeCue, Side};
 pub use status::Status;
 
-use crate::math::scalar::{clamp, decay, lerp, max, min, move_toward, sin_cos, wrap_degrees};
+use crate::character::MAX_STEP_LAG;
+use crate::math::scalar::{clamp, decay, lerp, min, move_toward, sin_cos, wrap_degrees};
 use crate::moves::{blink, grapple, mantle, slide, wall_run, wingsuit};
 use crate::tuning::table;
 use crate::{DVec3, Game, Pose, Quat, Tuning, Vec3};
@@ -108,17 +111,8 @@ impl View {
         self.smooth_steps(last, seen, tuning, dt);
         self.place_eye_and_body(seen, tuning, dt);
         self.place_pivot(seen, tuning, if last.is_some() { dt } else { f32::INFINITY });
-        self.cues.rope = seen.hook.map(|hook| {
-            let start = seen.position.offset(seen.up() * (seen.height * 0.5));
-            let slack =
-                hook.rope_length.map_or(0.0, |length| length - start.to(hook.position).length());
-            RopeCue {
-                start,
-                hook: hook.position,
-                attached: hook.rope_length.is_some(),
-                slack: max(slack, 0.0),
-            }
-        });
+        let centre = seen.position.offset(seen.up() * (seen.height * 0.5));
+        self.cues.rope = seen.hook.map(|hook| RopeCue::new(centre, &hook));
         let Appearance { position, velocity, base_velocity, grounded, teleports, .. } = *seen;
         self.last = Some(Seen { position, velocity, base_velocity, grounded, teleports });
         &self.cues
@@ -179,11 +173,11 @@ impl View {
             self.step_lag +=
                 (last.position.to(seen.position) - (own + seen.base_velocity) * dt).dot(seen.up());
         }
-        let limit = tuning.body.step_height * 1.5;
+        let limit = tuning.body.step_height * MAX_STEP_LAG;
         self.step_lag = clamp(self.step_lag * decay(tuning.view.step_rate, dt), -limit, limit);
         let wanted = tuning.body.eye_height(seen.height);
         self.eye_height = lerp(wanted, self.eye_height, decay(tuning.view.crouch_rate, dt));
-        self.cues.eye_height = self.eye_height - self.step_lag;
+        self.cues.eye_height = seen.eye_height.unwrap_or(self.eye_height - self.step_lag);
     }
 
     fn place_eye_and_body<G: Game>(&mut self, seen: &Appearance<G>, tuning: &Tuning<G>, dt: f32) {

@@ -3,11 +3,12 @@
 //! A new cue is one entry at the end of the list, and both codecs then carry it. Replays store
 //! these numbers, so an entry never changes. A cue at its default packs to zeros.
 
-use crate::{Appearance, Game, Name, Vec3};
+use crate::{Appearance, Bends, Game, Name, Vec3};
 
 const PER_STICK: f32 = 7.0;
 const PER_DEGREE: f32 = 512.0 / 360.0;
 const PER_NORMAL: f32 = 24.0;
+const PER_BEND_METRE: f32 = 64.0;
 const PER_METRE: f32 = 1000.0;
 
 macro_rules! cues {
@@ -51,6 +52,8 @@ cues! {
         |[radius]| seen.radius = (radius > 0).then(|| radius as f32 / PER_METRE);
     6: |seen| pack_name(seen.profile), |words| seen.profile = unpack_name(words);
     6: |seen| pack_name(seen.clip), |words| seen.clip = unpack_name(words);
+    24: |seen| pack_bends(seen.hook.unwrap_or_default().bends),
+        |parts| seen.hook.iter_mut().for_each(|hook| hook.bends = unpack_bends(parts));
 }
 
 fn round(value: f32) -> i32 {
@@ -74,4 +77,14 @@ fn pack_name(name: Name) -> [i32; 6] {
 fn unpack_name(words: [i32; 6]) -> Name {
     let bytes = words.map(i32::to_le_bytes);
     Name::new(str::from_utf8(bytes.as_flattened()).unwrap_or_default().trim_end_matches('\0'))
+}
+
+fn pack_bends(bends: Bends) -> [i32; 3 * Bends::SHOWN] {
+    let mut parts = bends.iter().flat_map(Vec3::to_array);
+    std::array::from_fn(|_| parts.next().map_or(0, |part| round(part * PER_BEND_METRE)))
+}
+
+fn unpack_bends(parts: [i32; 3 * Bends::SHOWN]) -> Bends {
+    let offset = |at: usize| [0, 1, 2].map(|axis| parts[3 * at + axis] as f32 / PER_BEND_METRE);
+    Bends::thinned(Bends::SHOWN, |at| offset(at).into())
 }

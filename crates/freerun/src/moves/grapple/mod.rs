@@ -1,6 +1,9 @@
 //! The grappling hook: firing it, and when it lets go. What the rope does is in `rope`.
 
 mod rope;
+mod wrap;
+
+pub(crate) use wrap::Wrapping;
 
 use super::permits;
 use crate::math::scalar::{self, max, min};
@@ -74,6 +77,8 @@ table! {
         swing_acceleration: f32 = 8.0, "m/s²", 0.0..=1000.0;
         /// The speed past which pumping only steers.
         max_pump_speed: f32 = 22.0, "m/s", 0.0..=1000.0;
+        /// Whether a swinging rope bends round what it meets. If not, it passes through.
+        wrap: bool = false;
         /// How far it swings from the direction of attachment before it lets go.
         release_angle: Option<f32> = None, "°", 0.0..=180.0;
         /// How far a spring rope stretches before it lets go.
@@ -155,6 +160,9 @@ impl<G: Game> Move<G> for Grapple {
         if !matches!(character.moves().grapple, Memory::Flying(_)) {
             character.later().hook_drift = Vec3::ZERO;
         }
+        if !matches!(character.moves().grapple, Memory::Attached(_)) {
+            character.later().wrapping.reset(Vec3::ZERO);
+        }
     }
 
     fn prepare_withheld(&self, character: &mut Character<'_, G>) {
@@ -169,8 +177,12 @@ impl<G: Game> Move<G> for Grapple {
         // A blink or a mantle may have kept the rope waiting, and it pays out for them.
         if let Memory::Attached(rope) = character.moves().grapple {
             let point = character.anchor_point(&rope.anchor).unwrap_or(rope.point);
-            let length = max(rope.length, point.to(character.centre()).length());
-            let point = point.offset(-character.carried()).canonical();
+            let mut rope = Rope { point, ..rope };
+            if let Some(reason) = wrap_if_wanted(character, &mut rope) {
+                character.interrupt(reason);
+            }
+            let length = max(rope.length, rope.point.to(character.centre()).length());
+            let point = rope.point.offset(-character.carried()).canonical();
             character.moves().grapple = Memory::Attached(Rope { point, length, ..rope });
         }
     }
@@ -181,7 +193,8 @@ impl<G: Game> Move<G> for Grapple {
             character.take_jump();
             return Some("jump");
         }
-        character.locate(&rope.anchor).is_none().then_some("anchor_gone")
+        let hook = character.state().later.wrapping.hook_anchor().unwrap_or(rope.anchor);
+        character.locate(&hook).is_none().then_some("anchor_gone")
     }
 
     fn advance(&self, character: &mut Character<'_, G>) -> Option<Reason> {
@@ -197,6 +210,7 @@ impl<G: Game> Move<G> for Grapple {
             PullKind::Swing => rope::swing(character, &mut rope, was),
             PullKind::Zip => rope::zip(character, &mut rope, was),
         };
+        let ending = ending.or_else(|| wrap_if_wanted(character, &mut rope));
         character.moves().grapple = Memory::Attached(rope);
         let direction = point.to(character.centre()).normalize_or_zero();
         let swung = grapple
@@ -232,7 +246,7 @@ impl<G: Game> Move<G> for Grapple {
         appearance.hook = match state.moves.grapple {
             Memory::Stowed => None,
             Memory::Flying(flight) => Some(Hook::new(flight.tip(), None)),
-            Memory::Attached(rope) => Some(Hook::new(rope.point, Some(rope.length))),
+            Memory::Attached(rope) => Some(state.later.wrapping.hook(&rope)),
         };
     }
 }
@@ -240,6 +254,15 @@ impl<G: Game> Move<G> for Grapple {
 impl Flight {
     fn tip(&self) -> DVec3 {
         self.origin.offset(self.direction * self.travelled)
+    }
+}
+
+fn wrap_if_wanted<G: Game>(character: &mut Character<'_, G>, rope: &mut Rope) -> Option<Reason> {
+    let grapple = &character.tuning().grapple;
+    if grapple.wrap && grapple.pull == PullKind::Swing {
+        wrap::follow(character, rope)
+    } else {
+        None
     }
 }
 
@@ -291,6 +314,8 @@ fn fly<G: Game>(character: &mut Character<'_, G>, flight: Flight) {
                 direction,
                 teleports: flight.teleports,
             });
+            let flown = if grapple.wrap { point.to(flight.origin) } else { Vec3::ZERO };
+            character.later().wrapping.reset(flown);
             return character.raise(Event::ended(HOOK, "attached"));
         }
         None if stretch < left => {

@@ -1,5 +1,6 @@
 //! Swimming, ladders, ledges, vaults, wall climbs and lines, and how they hand over to each other.
 
+mod eyes;
 mod hand_overs;
 mod ladders;
 mod ledges;
@@ -7,6 +8,7 @@ mod lines;
 mod swimming;
 mod vaults;
 mod wall_climbs;
+mod wrapping;
 
 use crate::rig::*;
 use freerun::*;
