@@ -24,7 +24,7 @@ check_semver() {
     return "$status"
 }
 
-# Neither Debian nor conda-forge supplied it. Optimising it would take longer than all of its runs.
+# It is built from source, once. Optimising it would take longer than all of its runs.
 install_semver_checks() {
     [[ ! -x $SEMVER/bin/cargo-semver-checks ]] || return 0
     retry env CARGO_PROFILE_DEV_DEBUG=false cargo install --locked --quiet --debug \

@@ -16,6 +16,9 @@ pub struct Args {
     tuning: PathBuf,
     /// A second one, to show beside the first
     other: Option<PathBuf>,
+    /// Measure this profile of the first tuning
+    #[arg(long, value_name = "NAME")]
+    profile: Option<String>,
     /// Draw the curves of each
     #[arg(long, value_name = "FILE.svg", value_parser = svg_name)]
     plot: Option<PathBuf>,
@@ -25,11 +28,13 @@ pub fn run(args: Args, out: &mut Output) -> Outcome {
     let paths = [args.tuning.as_path()].into_iter().chain(args.other.as_deref());
     let mut guard = FileGuard::default();
     let (mut columns, mut plot) = (Vec::new(), CurvePlot::default());
-    for path in paths {
-        let (file, name): (TuningFile, _) =
-            (guard.reading(|| TuningFile::load(path))?, path.to_string_lossy());
-        plot.add(&name, file.tuning());
-        columns.push((plain(&name).into_owned(), Measurements::of(file.tuning())?));
+    for (path, profile) in paths.zip([args.profile.as_deref(), None]) {
+        let file: TuningFile = guard.reading(|| TuningFile::load(path))?;
+        let tuning = file.tuning().profile(profile.unwrap_or_default());
+        let tuning = tuning.map_err(|cause| freerun_files::Error::new(path, cause))?;
+        let name = profile.map_or(path.to_string_lossy(), Into::into);
+        plot.add(&name, &tuning);
+        columns.push((plain(&name).into_owned(), Measurements::of(&tuning)?));
     }
     claim_outputs(guard, args.plot.as_deref())?;
     args.plot.as_ref().map(|path| plot.save(path)).transpose()?;
@@ -62,7 +67,7 @@ fn print_table(columns: &[(String, Measurements)], out: &mut Output) -> io::Resu
     Ok(())
 }
 
-fn rows(measured: &Measurements) -> [(&'static str, f32); 9] {
+fn rows(measured: &Measurements) -> [(&'static str, f32); 19] {
     [
         ("jump height (m)", measured.jump_height),
         ("air time (s)", measured.air_time),
@@ -73,5 +78,15 @@ fn rows(measured: &Measurements) -> [(&'static str, f32); 9] {
         ("wall run (m)", measured.wall_run_length),
         ("slide (m)", measured.slide_distance),
         ("glide ratio", measured.glide_ratio),
+        ("highest mantle (m)", measured.mantle_height),
+        ("highest ledge (m)", measured.ledge_height),
+        ("highest vault (m)", measured.vault_height),
+        ("wall climb (m)", measured.wall_climb_height),
+        ("ladder (m/s)", measured.ladder_speed),
+        ("swim (m/s)", measured.swim_speed),
+        ("dive at 30 m/s (m)", measured.dive_depth),
+        ("zipline, 10 m down (m/s)", measured.zipline_speed),
+        ("rail, 10 m down (m/s)", measured.rail_speed),
+        ("strafing for 1 s (m/s)", measured.strafe_speed),
     ]
 }

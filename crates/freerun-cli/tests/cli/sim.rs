@@ -175,6 +175,15 @@ fn measure_shows_two_tunings_side_by_side() {
 }
 
 #[test]
+fn measure_shows_a_profile_beside_its_tuning() {
+    let folder = Folder::with(&[("classes.toml", "profile.heavy.walk.speed = 3")]);
+    let both = folder.json("measure classes.toml classes.toml --profile heavy");
+    let ratio = both["jump_gap"].as_f64().unwrap() / both["other"]["jump_gap"].as_f64().unwrap();
+    assert!((ratio - 3.0 / 6.0).abs() < 0.01, "{both}");
+    folder.run("measure classes.toml --profile light").assert_fails(1, "\"light\" is unknown");
+}
+
+#[test]
 fn a_replay_verifies_and_exports_what_was_recorded() {
     let folder = folder();
     let trace = folder.run("sim jump.toml --record jump.replay --trace -").success();

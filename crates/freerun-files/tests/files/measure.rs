@@ -1,5 +1,6 @@
 //! Measurements against arithmetic.
 
+use freerun::tuning::Value;
 use freerun::{Curve, Preset, Tuning, Vec3};
 use freerun_files::{Measurements, jump_arc};
 
@@ -25,6 +26,27 @@ fn the_default_tuning_measures_as_its_numbers_imply() {
 }
 
 #[test]
+fn the_traversal_moves_measure_as_their_numbers_imply() {
+    let mut tuning = Tuning::<()>::default();
+    for name in ["swim", "ladder", "ledge", "vault", "wall_climb", "zipline", "rail"] {
+        tuning.set(&format!("{name}.enabled"), Value::Flag(true)).unwrap();
+    }
+    (tuning.zipline.friction, tuning.rail.friction) = (0.0, 0.1);
+    let measured = Measurements::of(&tuning).unwrap();
+    // The hands take a ledge just before the apex, where a mantle would only then have reached it.
+    assert_near(measured.mantle_height, 1.2 + 2.0, 0.04);
+    assert_near(measured.ledge_height, 1.2 + 2.6, 0.01);
+    assert_near(measured.vault_height, 1.3, 0.01);
+    assert!((2.5..=1.2 + 2.5).contains(&measured.wall_climb_height), "{measured:?}");
+    assert_near(measured.ladder_speed, 3.0, 0.01);
+    assert_near(measured.swim_speed, 3.5, 0.01);
+    assert!((2.0..6.0).contains(&measured.dive_depth), "{measured:?}");
+    // Friction takes its share of the weight, over the 40 m that the line runs level.
+    assert_near(measured.zipline_speed, (2.0 * 20.0 * 10.0_f32).sqrt(), 0.1);
+    assert_near(measured.rail_speed, (2.0 * 20.0 * (10.0 - 0.1 * 40.0_f32)).sqrt(), 0.1);
+}
+
+#[test]
 fn what_is_off_is_zero_and_what_never_ends_is_infinite() {
     let plain = Measurements::of(&Preset::Platformer.tuning::<()>()).unwrap();
     let off = [
@@ -33,8 +55,17 @@ fn what_is_off_is_zero_and_what_never_ends_is_infinite() {
         plain.wall_run_length,
         plain.slide_distance,
         plain.glide_ratio,
+        plain.mantle_height,
+        plain.ledge_height,
+        plain.vault_height,
+        plain.wall_climb_height,
+        plain.ladder_speed,
+        plain.swim_speed,
+        plain.dive_depth,
+        plain.zipline_speed,
+        plain.rail_speed,
     ];
-    assert_eq!(off, [0.0; 5]);
+    assert_eq!(off, [0.0; 14]);
     assert_eq!(
         Measurements::of(&Preset::Arena.tuning::<()>()).unwrap().wall_run_length,
         f32::INFINITY

@@ -1,11 +1,12 @@
-//! What a tuning lets a player do, found by playing it on a flat floor.
+//! What a tuning lets a player do, found by playing it in a bare world.
 
+mod traversal;
 mod trial;
 
-use freerun::{Button, Error, Game, Input, Tuning};
+use freerun::{Button, Error, Game, Input, Line, Tuning};
 use serde::Serialize;
 
-use self::trial::Trial;
+use self::trial::{Trial, crouching, forward, jumping, sprinting};
 
 /// The distances that a level designer builds to, in metres and seconds.
 ///
@@ -33,6 +34,26 @@ pub struct Measurements {
     pub slide_distance: f32,
     /// Metres forward for each metre down, in a steady glide looking level.
     pub glide_ratio: f32,
+    /// The highest top that a standing jump and a mantle get onto.
+    pub mantle_height: f32,
+    /// The highest ledge that is hung from after a standing jump.
+    pub ledge_height: f32,
+    /// The highest obstacle that a sprint vaults.
+    pub vault_height: f32,
+    /// How high the feet get in a standing jump that goes on as a wall climb.
+    pub wall_climb_height: f32,
+    /// The speed of climbing a ladder.
+    pub ladder_speed: f32,
+    /// The speed of swimming.
+    pub swim_speed: f32,
+    /// How deep the feet go when they meet water at 30 m/s.
+    pub dive_depth: f32,
+    /// The speed at the end of a zipline that drops 10 m in 40 m, from rest.
+    pub zipline_speed: f32,
+    /// The same for a rail.
+    pub rail_speed: f32,
+    /// The horizontal speed after a second in the air from a walk, steering square to the velocity.
+    pub strafe_speed: f32,
 }
 
 impl Measurements {
@@ -53,6 +74,16 @@ impl Measurements {
                 .run_up(sprinting())
                 .distance_in("slide", |_| crouching(Input::default())),
             glide_ratio: glide_ratio(Trial::in_sky(tuning)?),
+            mantle_height: traversal::highest_top(tuning, "mantle")?,
+            ledge_height: traversal::highest_top(tuning, "ledge")?,
+            vault_height: traversal::vault_height(tuning)?,
+            wall_climb_height: traversal::wall_climb_height(tuning)?,
+            ladder_speed: traversal::ladder_speed(tuning)?,
+            swim_speed: traversal::swim_speed(tuning)?,
+            dive_depth: traversal::dive_depth(tuning)?,
+            zipline_speed: traversal::line_speed(tuning, Line::Zipline)?,
+            rail_speed: traversal::line_speed(tuning, Line::Rail)?,
+            strafe_speed: traversal::strafe_speed(tuning)?,
         })
     }
 }
@@ -63,27 +94,11 @@ pub fn jump_arc<G: Game>(tuning: &Tuning<G>, sprint: bool) -> Result<Vec<[f32; 2
     Ok(Trial::on_floor(tuning)?.run_up(input).fly(|_| jumping(input)).points)
 }
 
-fn forward<G: Game>() -> Input<G> {
-    Input::default().with_move(0.0, 1.0)
-}
-
-fn sprinting<G: Game>() -> Input<G> {
-    forward().holding(Button::Sprint)
-}
-
-fn jumping<G: Game>(input: Input<G>) -> Input<G> {
-    input.holding(Button::Jump)
-}
-
-fn crouching<G: Game>(input: Input<G>) -> Input<G> {
-    input.holding(Button::Crouch)
-}
-
 fn slide_jump_gap<G: Game>(trial: Trial<G>) -> f32 {
     let mut trial = trial.run_up(sprinting());
     trial.step(crouching(sprinting()));
     let flight = trial.fly(|_| jumping(sprinting()));
-    if trial.has_used("slide_jump") { flight.distance() } else { 0.0 }
+    trial.if_used("slide_jump", flight.distance())
 }
 
 fn blink_gap<G: Game>(trial: Trial<G>) -> f32 {
@@ -92,7 +107,7 @@ fn blink_gap<G: Game>(trial: Trial<G>) -> f32 {
         past_the_top |= !state.is_grounded() && state.velocity().y <= 0.0;
         jumping(sprinting()).with_button(Button::Blink, past_the_top)
     });
-    if trial.has_used("blink") { flight.distance() } else { 0.0 }
+    trial.if_used("blink", flight.distance())
 }
 
 fn wall_run_length<G: Game>(trial: Trial<G>, tuning: &Tuning<G>) -> f32 {

@@ -1,7 +1,8 @@
 //! One character in a bare world, and the few things that a measurement asks of it.
 
 use freerun::{
-    Body, Error, Event, Game, Input, Name, Rules, Scratch, Shape, State, Tuning, Vec3, World, step,
+    Body, Button, Error, Event, Game, Input, Name, Rules, Scratch, Shape, State, Tuning, Vec3,
+    World, step,
 };
 
 const TICK_RATE: u32 = 240;
@@ -28,7 +29,12 @@ pub(super) struct Flight {
 impl<G: Game> Trial<G> {
     /// At walking speed, with nothing below.
     pub fn in_sky(tuning: &Tuning<G>) -> Result<Self, Error> {
-        Self::new(tuning, World::new(), -Vec3::Z * tuning.walk.speed)
+        Self::moving(tuning, -Vec3::Z * tuning.walk.speed)
+    }
+
+    /// In empty space.
+    pub fn moving(tuning: &Tuning<G>, velocity: Vec3) -> Result<Self, Error> {
+        Self::new(tuning, World::new(), velocity)
     }
 
     /// At rest on a floor.
@@ -53,6 +59,23 @@ impl<G: Game> Trial<G> {
         Ok(self)
     }
 
+    /// A wall on the floor, across the way and just ahead of the start.
+    pub fn obstacle(tuning: &Tuning<G>, height: f32, depth: f32) -> Result<Body, Error> {
+        let centre = Vec3::new(0.0, height / 2.0, -(tuning.body.radius + 0.02 + depth / 2.0));
+        Ok(Body::new(Shape::cuboid([200.0, height, depth])?).at(centre.as_dvec3()))
+    }
+
+    pub fn with(mut self, name: &str, body: Body) -> Result<Self, Error> {
+        self.world.insert(name, body).map(|()| self)
+    }
+
+    /// Adds a body that was made for the start, some way ahead of where the character now is.
+    pub fn with_ahead(self, name: &str, body: Body, metres: f32) -> Result<Self, Error> {
+        let home = body.pose(self.rules.moment(0)).position;
+        let ahead = Vec3::Z * (self.position().z - metres);
+        self.with(name, body.at(home.offset(ahead)))
+    }
+
     fn new(tuning: &Tuning<G>, world: World, velocity: Vec3) -> Result<Self, Error> {
         let rules = Rules::new(tuning.clone(), TICK_RATE)?;
         // Only gravity's strength matters to a measurement.
@@ -73,6 +96,37 @@ impl<G: Game> Trial<G> {
 
     pub fn has_used(&self, name: &str) -> bool {
         self.used.contains(&name.into())
+    }
+
+    /// The figure of a move, or 0 if the move has not happened.
+    pub fn if_used(&self, name: &str, figure: f32) -> f32 {
+        if self.has_used(name) { figure } else { 0.0 }
+    }
+
+    pub fn position(&self) -> Vec3 {
+        self.state.position().as_vec3()
+    }
+
+    pub fn velocity(&self) -> Vec3 {
+        self.state.velocity()
+    }
+
+    pub fn ticks(&self, seconds: f32) -> u32 {
+        self.rules.ticks(seconds)
+    }
+
+    /// Holds an input for some seconds at most, and says whether the state was reached.
+    pub fn hold_until(
+        &mut self,
+        input: Input<G>,
+        seconds: f32,
+        is_reached: impl Fn(&State<G>) -> bool,
+    ) -> bool {
+        is_reached(&self.state)
+            || (0..self.ticks(seconds)).any(|_| {
+                self.step(input);
+                is_reached(&self.state)
+            })
     }
 
     /// Holds an input, and says how far that took the character.
@@ -142,4 +196,20 @@ impl Flight {
     pub fn seconds(&self) -> f32 {
         if self.landed { (self.points.len() - 1) as f32 / TICK_RATE as f32 } else { f32::INFINITY }
     }
+}
+
+pub(super) fn forward<G: Game>() -> Input<G> {
+    Input::default().with_move(0.0, 1.0)
+}
+
+pub(super) fn sprinting<G: Game>() -> Input<G> {
+    forward().holding(Button::Sprint)
+}
+
+pub(super) fn jumping<G: Game>(input: Input<G>) -> Input<G> {
+    input.holding(Button::Jump)
+}
+
+pub(super) fn crouching<G: Game>(input: Input<G>) -> Input<G> {
+    input.holding(Button::Crouch)
 }
