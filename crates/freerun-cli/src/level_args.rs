@@ -11,7 +11,7 @@ use crate::output::warn;
 /// A level, and how to read it. Commands take it with `#[command(flatten)]`.
 #[derive(clap::Args, Debug)]
 pub struct LevelArgs {
-    /// A .glb, .gltf or .obj file, or `course` for the built-in one
+    /// A .glb, .gltf, .obj or .map file, or a built-in level: `course` or `harbour`
     pub level: PathBuf,
     /// Metres in one unit of the file: 0.01 for centimetres [default: 1, or 1/32 for a .map]
     #[arg(long, value_name = "N", value_parser = scale, allow_negative_numbers = true)]

@@ -44,7 +44,10 @@ pub use error::{Error, Result};
 pub use formats::check::{FileKind, check};
 pub use formats::frame::Frame;
 pub use formats::guard::FileGuard;
-pub use formats::level::{Checkpoint, Level, LevelOptions, Part, Place, Purpose, UpAxis};
+pub use formats::level::{
+    Checkpoint, Entity, Level, LevelOptions, Part, Place, Purpose, UpAxis, clip_from_bytes,
+    load_clip,
+};
 pub use formats::replay::{Difference, Ending, Playback, Recorder, Replay};
 pub use formats::scenario::{Run, Scenario};
 pub use formats::stage::Stage;
@@ -53,6 +56,10 @@ pub use formats::tuning::{JumpStyle, TuningFile, TuningWatcher};
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/levels.md")]
 struct LevelsPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/maps.md")]
+struct MapsPage;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/tuning.md")]

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use freerun::{DVec3, Vec3};
-use freerun_files::{Level, Part, Place, plain};
+use freerun_files::{Entity, Level, Part, Place, plain};
 use serde_json::{Value, json};
 
 use crate::failure::Outcome;
@@ -17,26 +17,33 @@ pub struct Args {
     /// List every part, with what its name and extras were taken to mean
     #[arg(long)]
     parts: bool,
+    /// List every entity of a .map, with its keys
+    #[arg(long)]
+    entities: bool,
 }
 
 type Trait = (&'static str, fn(&Part) -> bool);
 
 /// What a part can be besides plain, by the names that files use.
-const TRAITS: [Trait; 8] = [
+const TRAITS: [Trait; 12] = [
     ("collision_only", |part| part.is_solid() && !part.is_visible()),
-    ("visual_only", |part| !part.is_solid()),
+    ("visual_only", |part| !part.is_solid() && part.volume().is_none()),
     ("no_wall_run", |part| part.surface().no_wall_run),
     ("no_grapple", |part| part.surface().no_grapple),
     ("no_mantle", |part| part.surface().no_mantle),
     ("conveyor", |part| part.surface().conveyor != Vec3::ZERO),
     ("launch", |part| part.surface().launch != Vec3::ZERO),
     ("moving", Part::moves),
+    ("ladder", |part| part.surface().ladder || part.volume().is_some_and(|volume| volume.ladder)),
+    ("volume", |part| part.volume().is_some_and(|volume| volume.line.is_none())),
+    ("water", |part| part.volume().is_some_and(|volume| volume.water)),
+    ("line", |part| part.volume().is_some_and(|volume| volume.line.is_some())),
 ];
 
 pub fn run(args: Args, out: &mut Output) -> Outcome {
     let level = args.level.load()?;
     if out.wants_json() {
-        return Ok(out.json(&as_json(&level, args.parts))?);
+        return Ok(out.json(&as_json(&level, &args))?);
     }
     let (min, max) = level.bounds();
     let size = max - min;
@@ -60,14 +67,23 @@ pub fn run(args: Args, out: &mut Output) -> Outcome {
             writeln!(out, "{:>9}  {}", part.triangles().len(), line.trim_end())?;
         }
     }
+    if args.entities {
+        writeln!(out, "\n{:>9}  entity", "line")?;
+        for entity in level.entities() {
+            let keys = entity.keys().filter(|&(key, _)| key != "classname");
+            let keys: String = keys.map(|(key, value)| format!("  {key}={value:?}")).collect();
+            writeln!(out, "{:>9}  {}{}", entity.line(), plain(entity.class()), plain(&keys))?;
+        }
+    }
     Ok(())
 }
 
-fn as_json(level: &Level, with_parts: bool) -> Value {
+fn as_json(level: &Level, args: &Args) -> Value {
     let place = |place: &Place| json!({"name": place.name, "position": place.position.to_array(), "yaw": place.yaw});
     let part = |part: &Part| {
         json!({
             "name": part.name(),
+            "volume": part.volume().map(|volume| volume.name.as_str()),
             "key": format!("{:016x}", part.key().0),
             "triangles": part.triangles().len(),
             "traits": traits(part),
@@ -82,10 +98,23 @@ fn as_json(level: &Level, with_parts: bool) -> Value {
         "stations": Value::from_iter(level.stations().iter().map(place)),
         "warnings": level.warnings(),
     });
-    if with_parts {
+    if args.parts {
         object["parts"] = level.parts().iter().map(part).collect();
     }
+    if args.entities {
+        object["entities"] = level.entities().iter().map(entity_json).collect();
+    }
     object
+}
+
+fn entity_json(entity: &Entity) -> Value {
+    json!({
+        "class": entity.class(),
+        "line": entity.line(),
+        "position": entity.position().map(DVec3::to_array),
+        "yaw": entity.yaw(),
+        "keys": Value::from_iter(entity.keys()),
+    })
 }
 
 fn traits(part: &Part) -> Vec<&'static str> {

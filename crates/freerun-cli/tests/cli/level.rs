@@ -76,3 +76,21 @@ fn bench_runs_the_whole_workload() {
     assert!(result["respawns"].as_u64().unwrap() > 100, "{result}");
     assert!(result["grounded_share"].as_f64().unwrap() > 0.2, "{result}");
 }
+
+#[test]
+fn a_map_is_in_quakes_units_unless_the_flags_say_otherwise() {
+    let text = include_str!("../../../../examples/trenchbroom/yard.map");
+    let folder = Folder::with(&[("yard.map", text)]);
+    let level = folder.json("level yard.map --entities");
+    assert_eq!(level["min"], json!([-17.0, -5.0, -17.0]));
+    let light = level["entities"].as_array().unwrap().last().unwrap();
+    assert_eq!(
+        (&light["position"], &light["keys"]["light"]),
+        (&json!([0.0, 8.0, 0.0]), &json!("300"))
+    );
+    assert_eq!(
+        folder.json("level yard.map --scale 1 --up y")["min"],
+        json!([-544.0, -544.0, -160.0])
+    );
+    folder.run("level yard.map --root gone").assert_fails(1, "cannot have the root folder `gone`");
+}

@@ -20,6 +20,15 @@ impl Bounds {
         Self { min: min.into(), max: max.into() }
     }
 
+    pub fn centred(size: DVec3) -> Self {
+        Self::of([size * -0.5, size * 0.5])
+    }
+
+    pub fn meets(&self, other: &Self) -> bool {
+        let overlap = self.max.min(other.max) - self.min.max(other.min);
+        overlap.x >= 0.0 && overlap.y >= 0.0 && overlap.z >= 0.0
+    }
+
     pub fn centre(&self) -> DVec3 {
         (self.min + self.max) * 0.5
     }

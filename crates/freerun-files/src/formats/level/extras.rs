@@ -3,16 +3,16 @@
 //! Other programs keep their own data there, under any key, so a value of another type than ours is
 //! only a warning. One of the right type that is past a limit is an error.
 
-use freerun::Vec3;
 use freerun::limits::MAX_SPEED;
+use freerun::{DVec3, Vec3};
 use serde_json::Value;
 
 use super::labels::words;
 use super::node::Node;
 use super::scene::{Edition, Scene};
 
-const FLAG: &str = "true or false";
-const VECTOR: &str = "three numbers";
+pub(super) const FLAG: &str = "true or false";
+pub(super) const VECTOR: &str = "three numbers";
 
 /// Applies `extras` to the labels of `node`.
 pub(super) fn read(extras: &Value, node: &mut Node, scene: &mut Scene) -> Result<(), String> {
@@ -40,15 +40,27 @@ pub(super) fn read(extras: &Value, node: &mut Node, scene: &mut Scene) -> Result
         };
         let surface = node.labels.surface;
         let speed = surface.conveyor.length().max(surface.launch.length());
-        let what = || format!("`{key}` of {}", node.describe());
         if speed > MAX_SPEED {
-            return Err(format!("{} is {speed} m/s, beyond the limit of {MAX_SPEED} m/s", what()));
+            let node = node.describe();
+            return Err(format!(
+                "`{key}` of {node} is {speed} m/s, beyond the limit of {MAX_SPEED} m/s"
+            ));
         }
         if applied.is_none() {
-            scene.warn(format!("{} is not {expected}, and was ignored", what()));
+            scene.warn(misfit(key, node, expected));
         }
     }
     Ok(())
+}
+
+pub(super) fn misfit(key: &str, node: &Node, expected: &str) -> String {
+    format!("`{key}` of {} is not {expected}, and was ignored", node.describe())
+}
+
+/// The value of a key of one word, in any case.
+pub(super) fn get<'v>(extras: &'v Value, key: &str) -> Option<&'v Value> {
+    let mut entries = extras.as_object()?.iter();
+    entries.find(|(name, _)| name.eq_ignore_ascii_case(key)).map(|(_, value)| value)
 }
 
 /// Editors store a tick box as a boolean, a number or a word.
@@ -65,14 +77,18 @@ pub(super) fn flag(value: &Value) -> Option<bool> {
     }
 }
 
-fn tag(value: &Value) -> Option<u32> {
+pub(super) fn tag(value: &Value) -> Option<u32> {
     let number = value.as_f64().or_else(|| value.as_str()?.parse().ok())?;
     (f64::from(number as u32) == number).then_some(number as u32)
 }
 
-fn vector(value: &Value) -> Option<Vec3> {
+pub(super) fn vector(value: &Value) -> Option<Vec3> {
+    point(value).map(DVec3::as_vec3)
+}
+
+pub(super) fn point(value: &Value) -> Option<DVec3> {
     let [x, y, z] = value.as_array()?.as_slice() else {
         return None;
     };
-    Some(Vec3::from([x.as_f64()?, y.as_f64()?, z.as_f64()?].map(|s| s as f32)))
+    Some(DVec3::new(x.as_f64()?, y.as_f64()?, z.as_f64()?))
 }

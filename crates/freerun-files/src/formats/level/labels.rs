@@ -4,10 +4,10 @@
 //! whole words. So `Wall-nograpple.001`, `wall_no_grapple` and `WallNoGrapple` say the same, and
 //! `piano_grapple` says nothing.
 
-use freerun::Surface;
+use freerun::{DVec3, Line, Surface, Volume};
 use serde_json::Value;
 
-use super::extras::flag;
+use super::extras::{self, flag};
 use super::hulls;
 use super::scene::Edition;
 
@@ -22,7 +22,14 @@ pub(super) struct Labels {
     suffix: Option<Suffix>,
     /// An extra says whether it is solid, so a hull of the same name does not.
     pub is_declared: bool,
+    /// A physics shape is felt in its place.
+    pub is_only_looks: bool,
     pub surface: Surface,
+    pub volume: Option<Volume>,
+    /// The point that the volume's gravity pulls toward, if that is not its middle.
+    pub centre: Option<DVec3>,
+    /// Not handed down.
+    pub line: Option<Line>,
 }
 
 /// What Godot does with one node's mesh, leaving its children as they are.
@@ -58,16 +65,28 @@ const VISUAL_ONLY: [&str; 4] = ["visualonly", "nocollision", "nocollide", "nocol
 
 impl Labels {
     pub fn is_solid(&self) -> bool {
-        !self.removed && self.suffix.map_or(!self.visual_only, |suffix| suffix == Suffix::Collider)
+        self.is_felt() && self.volume.is_none()
     }
 
+    /// The volume that its mesh is, if it is one.
+    pub fn own_volume(&self) -> Option<Volume> {
+        self.volume.filter(|_| self.is_felt())
+    }
+
+    fn is_felt(&self) -> bool {
+        let is_kept = !self.removed && !self.is_only_looks && self.line.is_none();
+        is_kept && self.suffix.map_or(!self.visual_only, |suffix| suffix == Suffix::Collider)
+    }
+
+    /// Of volumes, only water is drawn.
     pub fn is_visible(&self) -> bool {
-        !self.removed && self.suffix.is_none() && !self.collision_only
+        let is_hidden = self.removed || self.suffix.is_some() || self.collision_only;
+        !is_hidden && self.own_volume().is_none_or(|volume| volume.water)
     }
 
     /// What a child starts from.
     pub fn handed_down(self) -> Self {
-        Self { suffix: None, is_declared: false, ..self }
+        Self { suffix: None, is_declared: false, line: None, ..self }
     }
 
     /// Adds what a name says.
@@ -121,9 +140,7 @@ fn has_suffix(name: &str, suffix: &str) -> bool {
 
 impl SpawnHint {
     pub fn of(name: &str, extras: &Value) -> Self {
-        let mut entries = extras.as_object().into_iter().flatten();
-        let declared = entries.find(|(key, _)| key.eq_ignore_ascii_case("spawn"));
-        match declared.and_then(|(_, value)| flag(value)) {
+        match extras::get(extras, "spawn").and_then(flag) {
             Some(true) => return Self::Declared,
             Some(false) => return Self::None,
             None => {}

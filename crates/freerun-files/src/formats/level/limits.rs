@@ -13,6 +13,9 @@ pub(super) const PLACEMENTS: usize = 1_000_000;
 pub(super) const NODE_DEPTH: usize = 256;
 /// Corners of one OBJ face.
 pub(super) const FACE_CORNERS: usize = 10_000;
+/// Faces of one brush, and of all the brushes of a `.map`.
+pub(super) const BRUSH_FACES: usize = 1024;
+pub(super) const MAP_FACES: usize = 5_000_000;
 /// Metres from the origin along any axis, after scaling.
 pub(super) const COORDINATE: f64 = freerun::limits::MAX_COORDINATE;
 /// Metres across one triangle: what a shape can hold, less the cell that its middle may be anywhere in.

@@ -5,15 +5,15 @@ use std::path::Path;
 
 use super::floor::Search;
 use super::scene::{Edition, Scene};
-use super::{Level, LevelOptions, UpAxis, disk, gltf, limits, obj};
+use super::{Level, LevelOptions, Place, UpAxis, disk, gltf, limits, map, obj};
 use crate::formats::source;
 use crate::{Error, Result};
 
 impl Level {
     /// The extensions of the files that are levels, in lower case.
-    pub const EXTENSIONS: &[&str] = &["glb", "gltf", "obj"];
+    pub const EXTENSIONS: &[&str] = &["glb", "gltf", "obj", "map"];
 
-    /// Loads a `.glb`, `.gltf` or `.obj` file, or the built-in course if `path` is `course`.
+    /// Loads a `.glb`, `.gltf`, `.obj` or `.map` file, or the built-in level that `path` names.
     pub fn load(path: impl AsRef<Path>, options: &LevelOptions) -> Result<Self> {
         Self::load_edition(path.as_ref(), options, Edition::Current)
     }
@@ -96,7 +96,8 @@ impl Level {
         let search = scene.spawns.is_empty().then(Search::default);
         let level = Self::from_parts(scene.parts, scene.spawns);
         let level = level.map_err(|cause| Error::new(path, cause))?;
-        Ok(Self { search, warnings: scene.warnings, ..level }.with_spawn(spawn))
+        Ok(Self { search, warnings: scene.warnings, entities: scene.entities, ..level }
+            .with_spawn(spawn))
     }
 }
 
@@ -104,6 +105,7 @@ impl Level {
 enum Format {
     Gltf,
     Obj,
+    Map,
 }
 
 impl Format {
@@ -111,9 +113,10 @@ impl Format {
         match source::extension(path).as_str() {
             "glb" | "gltf" => Ok(Self::Gltf),
             "obj" => Ok(Self::Obj),
+            "map" => Ok(Self::Map),
             _ => Err(Error::new(
                 path,
-                "is not a level: expected a .glb, .gltf or .obj file, or `course`",
+                "is not a level: expected a .glb, .gltf or .obj file, a .map, or `course`",
             )),
         }
     }
@@ -131,11 +134,18 @@ impl Format {
             let cause = "is a Git LFS pointer, not the level itself; run `git lfs pull`";
             return Err(Error::new(path, cause));
         }
-        let mut scene = Scene::new(*options, edition);
+        let options = match self {
+            Self::Map => options.or_format(map::UNIT, UpAxis::Z),
+            Self::Gltf | Self::Obj => *options,
+        };
+        let mut scene = Scene::new(options, edition);
         match self {
             Self::Gltf => gltf::read(path, bytes, &mut fetch, &mut scene)?,
             Self::Obj => obj::read(path, &source::text(bytes), &mut scene)?,
+            // A map has its own order of spawn points.
+            Self::Map => return map::read(path, &source::text(bytes), &mut scene).map(|()| scene),
         }
+        scene.spawns.sort_by(Place::by_name);
         Ok(scene)
     }
 }

@@ -2,11 +2,24 @@
 
 use freerun::DVec3;
 
+use super::bounds::Bounds;
+
 /// Triangles in the level's coordinates.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Mesh {
     pub vertices: Vec<DVec3>,
     pub triangles: Vec<[u32; 3]>,
+}
+
+impl Mesh {
+    pub(super) fn cuboid(Bounds { min, max }: Bounds) -> Self {
+        const FACES: [[u32; 4]; 6] =
+            [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
+        let ends = [min.to_array(), max.to_array()];
+        let corner = |bits: usize| [0, 1, 2].map(|axis| ends[bits >> axis & 1][axis]).into();
+        let triangles = FACES.into_iter().flat_map(|[a, b, c, d]| [[a, b, c], [a, c, d]]);
+        Self { vertices: (0..8).map(corner).collect(), triangles: triangles.collect() }
+    }
 }
 
 /// Copies triangles into a mesh along with only the vertices that they use.

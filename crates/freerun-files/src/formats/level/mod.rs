@@ -1,11 +1,13 @@
-//! Levels: read from glTF, GLB or OBJ, or made in code.
+//! Levels: read from glTF, GLB, OBJ or `.map`, or made in code.
 //!
 //! A reader hands meshes and spawn points to a `Scene`, which makes parts of them. The solid parts
 //! are the bodies of the level's world.
 
 mod affine;
 mod bounds;
+mod convex;
 mod disk;
+mod entity;
 mod extras;
 mod floor;
 mod gltf;
@@ -13,6 +15,7 @@ mod hulls;
 mod labels;
 mod limits;
 mod load;
+mod map;
 mod mesh;
 mod node;
 mod obj;
@@ -21,6 +24,7 @@ mod part;
 mod place;
 mod polygon;
 mod scene;
+mod volumes;
 
 use std::fmt;
 use std::path::PathBuf;
@@ -28,7 +32,9 @@ use std::path::PathBuf;
 use freerun::{DVec3, World};
 
 use self::bounds::Bounds;
+pub use self::entity::Entity;
 use self::floor::Search;
+pub use self::gltf::{clip_from_bytes, load_clip};
 pub(crate) use self::mesh::Mesh;
 pub use self::options::{LevelOptions, UpAxis};
 pub use self::part::{Part, Purpose};
@@ -61,6 +67,7 @@ pub struct Level {
     pub(crate) checkpoints: Vec<Checkpoint>,
     warnings: Vec<String>,
     files: Vec<PathBuf>,
+    entities: Vec<Entity>,
 }
 
 impl Level {
@@ -82,6 +89,11 @@ impl Level {
         &self.parts
     }
 
+    /// Every entity of a `.map` file, in the order of the file. Other levels have none.
+    pub fn entities(&self) -> &[Entity] {
+        &self.entities
+    }
+
     /// The first spawn point.
     pub fn spawn(&self) -> &Place {
         &self.spawns()[0]
@@ -93,12 +105,12 @@ impl Level {
         self.search.as_ref().map_or(&self.spawns, |search| &search.outcome(self).spawns)
     }
 
-    /// Places to try one move at, each with a hint. Only the course has any.
+    /// Places to try one move at, each with a hint. Only built-in levels have any.
     pub fn stations(&self) -> &[Place] {
         &self.stations
     }
 
-    /// The gates of a timed run in order, from start to finish. Only the course has any.
+    /// The gates of a timed run in order, from start to finish. Only built-in levels have any.
     pub fn checkpoints(&self) -> &[Checkpoint] {
         &self.checkpoints
     }
@@ -155,6 +167,7 @@ impl Level {
             checkpoints: Vec::new(),
             warnings: Vec::new(),
             files: Vec::new(),
+            entities: Vec::new(),
         })
     }
 

@@ -12,12 +12,12 @@ use serde_json::Value;
 
 use super::affine::Affine;
 use super::labels::SpawnHint;
-use super::limits;
 use super::mesh::{Mesh, Renumbering};
 use super::node::Node;
 use super::options::check_position;
 use super::polygon::Triangulator;
 use super::scene::Scene;
+use super::{limits, volumes};
 use crate::{Error, Result};
 
 /// Adds the file's meshes and spawn points to `scene`.
@@ -191,6 +191,9 @@ impl Reader {
                 if !name.is_empty() {
                     let inherited = node.spawn;
                     node = node.member(name);
+                    volumes::read(name, &Value::Null, false, &mut node, scene);
+                    // Its edges are not read, so its faces stay what they are.
+                    node.labels.line = None;
                     node.spawn = match SpawnHint::of(name, &Value::Null) {
                         SpawnHint::None => inherited,
                         hint => hint,

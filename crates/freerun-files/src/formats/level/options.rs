@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use freerun::DVec3;
 
 use super::affine::Affine;
-use super::{disk, limits};
+use super::{Entity, disk, limits};
 use crate::{Error, Result};
 
 /// The axis that points up in a file.
@@ -30,6 +30,16 @@ pub struct LevelOptions {
     up: Option<UpAxis>,
     spawn: Option<DVec3>,
     parent_folders: u8,
+    classes: Option<Classes>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Classes(fn(&mut Entity));
+
+impl PartialEq for Classes {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::fn_addr_eq(self.0, other.0)
+    }
 }
 
 impl LevelOptions {
@@ -49,6 +59,15 @@ impl LevelOptions {
     #[must_use]
     pub fn with_spawn(self, feet: DVec3) -> Self {
         Self { spawn: Some(feet), ..self }
+    }
+
+    /// Passes each [`Entity`] of a `.map` through `classes` before it is read, so that a game can
+    /// give a class of its own one of ours, or our keys.
+    ///
+    /// A replay cannot store a function. Load its level with these options, and compare the hashes.
+    #[must_use]
+    pub fn with_classes(self, classes: fn(&mut Entity)) -> Self {
+        Self { classes: Some(Classes(classes)), ..self }
     }
 
     /// Lets a glTF's buffers be anywhere within the folder that is `count` above the level's own.
@@ -95,6 +114,15 @@ impl LevelOptions {
     /// The spawn point that replaces the level's own, if any.
     pub fn spawn(&self) -> Option<DVec3> {
         self.spawn
+    }
+
+    /// With a format's own scale and up axis, where none was given.
+    pub(super) fn or_format(self, scale: f64, up: UpAxis) -> Self {
+        Self { scale: self.scale.or(Some(scale)), up: self.up.or(Some(up)), ..self }
+    }
+
+    pub(super) fn map_class(&self, entity: &mut Entity) {
+        self.classes.iter().for_each(|classes| classes.0(entity));
     }
 
     pub(super) fn parent_folders(&self) -> u8 {

@@ -56,8 +56,10 @@ pub struct Part {
     pub(crate) solid: bool,
     pub(crate) visible: bool,
     pub(crate) purpose: Purpose,
+    /// The index of its entity in a `.map`.
+    pub(super) entity: Option<usize>,
     pub(super) node: Option<usize>,
-    pub(super) colour: Option<[f32; 4]>,
+    pub(crate) colour: Option<[f32; 4]>,
     pub(super) instances: Vec<[f32; 16]>,
 }
 
@@ -78,6 +80,7 @@ impl Part {
             solid: true,
             visible: true,
             purpose: Purpose::Plain,
+            entity: None,
             node: None,
             colour: None,
             instances: Vec::new(),
@@ -151,7 +154,8 @@ impl Part {
         self.node
     }
 
-    /// The base colour of its first glTF material that gives one, as linear RGBA.
+    /// The base colour of its first glTF material that gives one, or the colour that a built-in
+    /// level gives it, as linear RGBA.
     pub fn colour(&self) -> Option<[f32; 4]> {
         self.colour
     }

@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use freerun::{BodyKey, DVec3};
+use freerun::{BodyKey, DVec3, Gravity, Line, Volume};
 use xxhash_rust::xxh64::Xxh64;
 
 use super::bounds::Bounds;
@@ -14,7 +14,7 @@ use super::labels::SpawnHint;
 use super::mesh::{Mesh, Renumbering};
 use super::node::Node;
 use super::options::check_position;
-use super::{LevelOptions, Part, Place, limits};
+use super::{Entity, LevelOptions, Part, Place, Purpose, limits};
 
 /// Origins lie on a grid of this many metres, so that neighbouring parts round their common
 /// vertices alike, and a level around the origin keeps the very numbers of its file.
@@ -43,6 +43,7 @@ pub(super) struct Scene {
     hulls: Hulls,
     pub parts: Vec<Part>,
     pub spawns: Vec<Place>,
+    pub entities: Vec<Entity>,
     pub warnings: Vec<String>,
 }
 
@@ -54,6 +55,7 @@ impl Scene {
             hulls: Hulls::default(),
             parts: Vec::new(),
             spawns: Vec::new(),
+            entities: Vec::new(),
             warnings: Vec::new(),
         }
     }
@@ -89,9 +91,28 @@ impl Scene {
         Ok(())
     }
 
-    pub fn add_mesh(&mut self, node: &Node, mesh: Mesh) -> Result<(), String> {
+    /// Adds a zipline or a rail through `points`.
+    pub fn add_line(
+        &mut self,
+        node: &Node,
+        line: Line,
+        mut points: Vec<DVec3>,
+    ) -> Result<(), String> {
+        points.iter().try_for_each(|&point| check_position(point, &node.describe()))?;
+        points.dedup();
+        let mut volume = Volume::default();
+        let name = node.path.rsplit('/').next().filter(|name| !name.is_empty());
+        (volume.name, volume.line) = (name.unwrap_or("line").into(), Some(line));
+        let mut part = part(node, Mesh { vertices: points, triangles: Vec::new() });
+        (part.solid, part.volume) = (false, Some(volume));
+        self.parts.push(part);
+        Ok(())
+    }
+
+    /// Gives the parts that were made of it.
+    pub fn add_mesh(&mut self, node: &Node, mesh: Mesh) -> Result<&mut [Part], String> {
         if mesh.triangles.is_empty() {
-            return Ok(());
+            return Ok(&mut []);
         }
         let what = node.describe();
         for &vertex in &mesh.vertices {
@@ -111,8 +132,9 @@ impl Scene {
             check_extents(&mesh, &what)?;
         }
         let first = self.parts.len();
-        let pieces =
-            if bounds.longest_side() > 2.0 * CELL { cut_into_cells(mesh) } else { vec![mesh] };
+        // A volume must stay closed.
+        let is_wide = bounds.longest_side() > 2.0 * CELL && node.labels.own_volume().is_none();
+        let pieces = if is_wide { cut_into_cells(mesh) } else { vec![mesh] };
         for piece in pieces {
             let mut part = part(node, piece);
             part.solid &= !is_marker;
@@ -120,10 +142,10 @@ impl Scene {
             self.parts.push(part);
         }
         self.hulls.note(node, first..self.parts.len());
-        Ok(())
+        Ok(&mut self.parts[first..])
     }
 
-    /// Gives each part its key, and puts parts and spawn points in an order of their own.
+    /// Gives each part its key, and puts parts in an order of their own.
     ///
     /// Parts that share a path are told apart by a hash of all that they are, so that moving nodes
     /// about in the file changes nothing.
@@ -145,7 +167,11 @@ impl Scene {
             }
         }
         self.parts.sort_by(|a, b| (&a.name, a.key.0).cmp(&(&b.name, b.key.0)));
-        self.spawns.sort_by(Place::by_name);
+        for part in self.parts.iter().filter(|part| part.has_body()) {
+            if let Some(entity) = part.entity {
+                self.entities[entity].bodies.push(part.key);
+            }
+        }
     }
 }
 
@@ -166,7 +192,16 @@ fn part(node: &Node, mesh: Mesh) -> Part {
     let mut part = Part::new(&node.path, origin, mesh);
     part.solid = node.labels.is_solid();
     part.visible = node.labels.is_visible();
-    part.surface = node.labels.surface;
+    part.volume = node.labels.own_volume();
+    match &mut part.volume {
+        None => part.surface = node.labels.surface,
+        Some(volume) => {
+            if let Some(Gravity::Toward { point, .. }) = &mut volume.gravity {
+                *point = origin.to(node.labels.centre.unwrap_or(bounds.centre()));
+            }
+            part.purpose = if volume.water { Purpose::Water } else { Purpose::Plain };
+        }
+    }
     part
 }
 
@@ -206,6 +241,11 @@ fn content_hash(part: &Part) -> u64 {
     hash.update(&flags.map(u8::from));
     if surface.ladder {
         hash.update(b"ladder");
+    }
+    if let Some(volume) = part.volume {
+        let effects = [volume.force, volume.current, volume.launch.unwrap_or_default()];
+        effects.iter().flat_map(|v| v.to_array()).for_each(|c| hash.update(&c.to_le_bytes()));
+        hash.update(volume.name.as_str().as_bytes());
     }
     hash.digest()
 }

@@ -6,9 +6,13 @@ use super::builder::Gltf;
 use super::*;
 use crate::random::Random;
 
+fn rounds() -> u64 {
+    std::env::var("FUZZ_ROUNDS").map_or(1500, |rounds| rounds.parse().unwrap())
+}
+
 /// Reads `rounds` files from `make`. Both outcomes must occur, or the damage tests nothing.
 fn fuzz(name: &str, mut make: impl FnMut(&mut Random) -> Vec<u8>) {
-    let rounds = std::env::var("FUZZ_ROUNDS").map_or(1500, |rounds| rounds.parse().unwrap());
+    let rounds = rounds();
     let mut accepted = 0;
     for seed in 0..rounds {
         let bytes = make(&mut Random(seed));
@@ -99,15 +103,74 @@ fn damaged_bytes_of_gltf() {
 
 #[test]
 fn damaged_structure_of_gltf() {
-    let sound = rich_gltf();
+    let body =
+        json!({"collider": {"geometry": {"node": 0, "convexHull": true}}, "trigger": {"shape": 0}});
+    let capsule = json!({"type": "capsule", "capsule": {"height": 1, "radiusTop": 0.5}});
+    let mut marked = Gltf::with_nodes(json!([
+        {"name": "line_rail", "mesh": 0, "weights": [1]},
+        {"extras": {"gravity": {"strength": 9, "toward": [0, 1, 0]}, "size": [1, 2, 3]}},
+        {"extras": {"line": "zipline", "points": [[0, 0, 0], [1, 1, 1]]}},
+    ]));
+    marked.primitive()["mode"] = json!(2);
+    marked.primitive()["targets"] = json!([{"POSITION": 0}]);
+    let sound = [rich_gltf(), pose::skinned(), physics::file(body, capsule), marked];
+    fuzz("x.glb", |random| spoilt(random.pick(&sound), random));
+}
+
+fn spoilt(sound: &Gltf, random: &mut Random) -> Vec<u8> {
+    let mut file = sound.clone();
+    let lists = Vec::from_iter(sound.json.as_object().unwrap().keys());
+    let list = random.pick(&lists).as_str();
+    for _ in 0..=random.below(3) {
+        spoil(&mut file.json[list], random);
+    }
+    let at = random.below(file.buffer.len());
+    file.buffer[at] ^= (random.bits() & random.bits() & random.bits()) as u8;
+    file.glb()
+}
+
+#[test]
+#[cfg(all(feature = "draco", feature = "meshopt"))]
+fn damaged_compression() {
     fuzz("x.glb", |random| {
-        let mut file = sound.clone();
-        let list = *random.pick(&["nodes", "meshes", "accessors", "bufferViews"]);
-        for _ in 0..=random.below(3) {
-            spoil(&mut file.json[list], random);
+        let mut file = random
+            .pick(&[compression::DRACO, compression::MESHOPT, compression::FILTERED])
+            .to_vec();
+        // The compressed bytes are at the end.
+        let at = file.len() - 1 - random.below(400);
+        file[at] ^= 1 << random.below(8);
+        file
+    });
+}
+
+#[test]
+fn damaged_animations() {
+    let sound = clip::figure(1, &[[0.0, 0.0, 9.0]; 6], "CUBICSPLINE");
+    let clips = (0..rounds()).map(|seed| clip::read(&spoilt(&sound, &mut Random(seed)), "go"));
+    let accepted = clips.flatten().inspect(|clip| assert!(clip.duration() <= 60.0)).count();
+    assert!((rounds() / 100..rounds()).contains(&(accepted as u64)), "{accepted} were read");
+}
+
+#[test]
+fn damaged_map() {
+    const AWKWARD: [&str; 10] =
+        ["0", "-1", "1", "0.001", "1e-300", "1e6", "1e300", "-33", "quay", "terrace"];
+    // Leaving out the walls makes each round quick.
+    let (walls, rest) =
+        (map::YARD.find("// brush 6").unwrap(), map::YARD.find("}\n// entity 1").unwrap());
+    let text = [&map::YARD[..walls], &map::YARD[rest..]].concat();
+    fuzz("x.map", |random| {
+        if random.below(2) == 0 {
+            return random.damage(text.as_bytes());
         }
-        let at = random.below(file.buffer.len());
-        file.buffer[at] ^= (random.bits() & random.bits() & random.bits()) as u8;
-        file.glb()
+        let mut words = Vec::from_iter(text.split_inclusive([' ', '"']).map(str::to_owned));
+        for _ in 0..40 {
+            let at = random.below(words.len());
+            let (word, end) = words[at].split_at(words[at].len() - 1);
+            if word.parse::<f64>().is_ok() {
+                words[at] = format!("{}{end}", random.pick(&AWKWARD));
+            }
+        }
+        words.concat().into_bytes()
     });
 }

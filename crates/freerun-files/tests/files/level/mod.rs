@@ -1,15 +1,19 @@
 //! Reading levels, and the small vocabulary that these tests share.
 
 mod builder;
+mod clip;
 mod compression;
 mod engines;
 mod fuzz;
 mod gltf;
 mod labels;
 mod limits;
+mod map;
 mod obj;
+mod physics;
 mod pose;
 mod spawning;
+mod volumes;
 
 use freerun::DVec3;
 use freerun_files::{Level, LevelOptions};

@@ -6,7 +6,7 @@ use super::builder::{FLOAT, Gltf};
 use super::*;
 
 /// The square, whose lower edge is held by joint 0, and its upper edge equally by both.
-fn skinned() -> Gltf {
+pub(super) fn skinned() -> Gltf {
     let mut file = Gltf::with_nodes(json!([
         {"mesh": 0, "skin": 0, "translation": [-70, 0, 0]},
         {"name": "hip", "translation": [0, 0, 5], "children": [2]},

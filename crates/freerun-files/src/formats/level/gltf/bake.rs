@@ -2,12 +2,16 @@
 
 use std::collections::BTreeMap;
 
+use freerun::DVec3;
+
 use super::accessor::{Accessor, Data};
 use super::hierarchy::Hierarchy;
+use super::lines;
 use super::primitive::Surface;
 use super::schema::{Primitive, Whole};
-use super::walk::{Piece, Placement};
+use super::walk::{Piece, Placement, Use};
 use crate::formats::level::affine::Affine;
+use crate::formats::level::convex;
 use crate::formats::level::mesh::{Mesh, Renumbering};
 use crate::formats::level::scene::Scene;
 
@@ -28,24 +32,48 @@ impl<'a> Baker<'a> {
     }
 
     pub fn add(&mut self, placement: &Placement, scene: &mut Scene) -> Result<(), String> {
-        let Placement { node, pieces } = placement;
+        let Placement { node, pieces, purpose } = placement;
         let locate = |cause| format!("{cause} (in {})", node.describe());
         let (mut mesh, mut instances) = (Mesh::default(), Vec::new());
         for piece in pieces.iter().filter(|piece| piece.copies > 0) {
             instances = self.instances(piece).map_err(locate)?;
             self.append(piece, &instances, &mut mesh).map_err(locate)?;
         }
-        let first = scene.parts.len();
-        scene.add_mesh(node, mesh)?;
+        if *purpose != Use::Mesh {
+            let hull = (*purpose == Use::Hull).then(|| convex::hull(&mesh.vertices));
+            if let Some(None) = hull {
+                let node = node.describe();
+                scene.warn(format!(
+                    "{node} is too flat or too detailed for a convex hull, so its mesh is used"
+                ));
+            }
+            return scene.add_mesh(node, hull.flatten().unwrap_or(mesh)).map(drop);
+        }
         let mut primitives = pieces.iter().flat_map(|piece| &piece.mesh.primitives);
         let colour = primitives.find_map(|primitive| self.colour(primitive));
-        for part in &mut scene.parts[first..] {
+        for part in scene.add_mesh(node, mesh)? {
             (part.node, part.colour) = (pieces.first().map(|piece| piece.index.0), colour);
+            part.instances = instances.drain(..).map(Affine::to_matrix).collect();
         }
-        if let Some(part) = scene.parts.get_mut(first) {
-            part.instances = instances.into_iter().map(Affine::to_matrix).collect();
+        let Some(line) = node.labels.line else {
+            return Ok(());
+        };
+        let paths = self.paths(pieces).map_err(locate)?;
+        if paths.is_empty() {
+            scene.warn(lines::pathless(node));
         }
-        Ok(())
+        paths.into_iter().try_for_each(|points| scene.add_line(node, line, points))
+    }
+
+    fn paths(&self, pieces: &[Piece]) -> Result<Vec<Vec<DVec3>>, String> {
+        let mut edges = Vec::new();
+        for piece in pieces.iter().filter(|piece| piece.copies > 0) {
+            for primitive in &piece.mesh.primitives {
+                let own = lines::edges(self.data, primitive)?.into_iter();
+                edges.extend(own.map(|edge| edge.map(|end| piece.transform.point(end))));
+            }
+        }
+        Ok(lines::chain(&edges))
     }
 
     fn append(

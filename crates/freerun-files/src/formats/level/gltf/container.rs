@@ -59,7 +59,7 @@ impl<'a> Container<'a> {
         Ok(document)
     }
 
-    fn parse<'s, T: Deserialize<'s>>(&'s self, path: &Path) -> Result<T> {
+    pub fn parse<'s, T: Deserialize<'s>>(&'s self, path: &Path) -> Result<T> {
         // Some writers pad the JSON of a GLB with zeros instead of spaces.
         serde_json::from_str(self.json.trim_end_matches('\0')).map_err(|cause| {
             let error = Error::new(path, format!("is not valid glTF: {cause}"));
@@ -101,7 +101,13 @@ fn glb_chunks(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>), String> {
 
 /// Refuses a required extension, unless we read it or it cannot change the geometry.
 fn check_extension(extension: &str) -> Result<(), String> {
-    const READ: [&str; 2] = ["KHR_mesh_quantization", "EXT_mesh_gpu_instancing"];
+    const READ: [&str; 5] = [
+        "KHR_physics_rigid_bodies",
+        "KHR_implicit_shapes",
+        "KHR_collision_shapes",
+        "KHR_mesh_quantization",
+        "EXT_mesh_gpu_instancing",
+    ];
     const ONLY_LOOKS: [&str; 11] = [
         "texture",
         "material",

@@ -4,11 +4,16 @@
 //! is refused before any of it is built. A second (`bake`) puts each node's transform into its mesh.
 
 mod accessor;
+mod animation;
 mod bake;
 mod buffers;
+mod clip;
+mod colliders;
 mod compression;
 mod container;
 mod hierarchy;
+mod lines;
+mod physics;
 mod primitive;
 mod schema;
 mod walk;
@@ -18,6 +23,7 @@ use std::path::Path;
 use self::accessor::Data;
 use self::bake::Baker;
 use self::buffers::Fetch;
+pub use self::clip::{clip_from_bytes, load_clip};
 use self::container::Container;
 use super::limits;
 use super::scene::{Edition, Scene};

@@ -9,6 +9,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
+use super::physics::{self, Physics};
 use crate::formats::level::affine::Affine;
 
 /// A count or an index. The format allows `3.0` and `3e0` for 3.
@@ -76,6 +77,7 @@ pub struct Document<'a> {
     pub buffer_views: Vec<BufferView>,
     #[serde(borrow)]
     pub buffers: Vec<Buffer<'a>>,
+    pub extensions: Loose<physics::Extensions>,
     pub skins: Loose<Vec<Skin>>,
     pub materials: Loose<Vec<Material>>,
 }
@@ -135,6 +137,8 @@ impl Node {
 pub struct NodeExtensions {
     #[serde(rename = "EXT_mesh_gpu_instancing")]
     pub instancing: Option<Instancing>,
+    #[serde(default, rename = "KHR_physics_rigid_bodies")]
+    pub physics: Loose<Physics>,
 }
 
 #[derive(Deserialize)]

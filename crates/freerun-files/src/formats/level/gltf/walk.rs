@@ -2,17 +2,28 @@
 
 use super::hierarchy::Hierarchy;
 use super::schema::{self, Document, Whole};
-use super::{limits, primitive};
+use super::{colliders, limits, lines, primitive};
 use crate::formats::level::affine::Affine;
-use crate::formats::level::extras;
 use crate::formats::level::labels::SpawnHint;
 use crate::formats::level::node::Node;
 use crate::formats::level::scene::{Edition, Scene};
+use crate::formats::level::{extras, volumes};
 
 /// The meshes that make one part.
 pub struct Placement<'d> {
     pub node: Node,
     pub pieces: Vec<Piece<'d>>,
+    pub purpose: Use,
+}
+
+/// What a placement's meshes are to their node.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Use {
+    Mesh,
+    /// Its collider or trigger.
+    Shape,
+    /// The same, by their convex hull.
+    Hull,
 }
 
 /// A mesh as one node uses it.
@@ -47,11 +58,11 @@ pub fn run<'d>(document: &'d Document, scene: &mut Scene) -> Result<Vec<Placemen
     Ok(walk.placements)
 }
 
-struct Walk<'d, 's> {
-    document: &'d Document<'d>,
-    scene: &'s mut Scene,
+pub struct Walk<'d, 's> {
+    pub document: &'d Document<'d>,
+    pub scene: &'s mut Scene,
     visited: Vec<bool>,
-    placements: Vec<Placement<'d>>,
+    pub placements: Vec<Placement<'d>>,
     primitives: usize,
     triangles: usize,
     morphed: usize,
@@ -62,14 +73,23 @@ impl<'d> Walk<'d, '_> {
         limits::check(depth, limits::NODE_DEPTH, "nested nodes")?;
         let source = self.enter(index)?;
         let mesh = source.mesh.map(|i| i.pick(&self.document.meshes, "mesh")).transpose()?;
-        let node = self.node(source, mesh, parent)?;
+        let mut node = self.node(source, mesh, parent)?;
+        self.add_physics(index, &mut node)?;
+        self.add_listed_line(source, &mut node)?;
+        if mesh.is_none()
+            && source.children.is_empty()
+            && node.labels.own_volume().is_some()
+            && node.labels.volume != parent.labels.volume
+        {
+            self.add_empty_volume(source, &node)?;
+        }
         if self.holds_its_marker(source, &node) {
             return self.place_marker(source, node);
         }
         match (mesh, node.spawn) {
             (Some(mesh), _) => {
                 let pieces = vec![self.piece(index, mesh, node.transform, &node)?];
-                self.placements.push(Placement { node: node.clone(), pieces });
+                self.placements.push(Placement { node: node.clone(), pieces, purpose: Use::Mesh });
             }
             (None, SpawnHint::None) => {}
             // With children it is a group, such as `spawn_room`.
@@ -101,10 +121,32 @@ impl<'d> Walk<'d, '_> {
         };
         node.spawn = SpawnHint::of(name, &source.extras);
         node.transform = parent.transform.after(&source.transform());
+        if colliders::physics(source, node.edition)?.is_some_and(|body| body.trigger.is_some()) {
+            volumes::mark(name, &mut node);
+        }
+        let is_named = |child: &Whole| {
+            self.document.nodes.get(child.0).is_some_and(|c| c.own_name().is_some())
+        };
+        let is_group = source.children.iter().any(is_named);
         for extras in mesh.map(|mesh| &mesh.extras).into_iter().chain([&source.extras]) {
             extras::read(extras, &mut node, self.scene)?;
+            volumes::read(name, extras, is_group, &mut node, self.scene);
         }
         Ok(node)
+    }
+
+    /// Adds a line whose points are not in a mesh.
+    fn add_listed_line(&mut self, source: &schema::Node, node: &mut Node) -> Result<(), String> {
+        let Some(line) = node.labels.line else {
+            return Ok(());
+        };
+        if let Some(points) = lines::listed(self.document, source, node) {
+            self.scene.add_line(node, line, points)?;
+            (node.labels.line, node.labels.is_only_looks) = (None, true);
+        } else if source.mesh.is_none() && source.children.is_empty() {
+            self.scene.warn(lines::pathless(node));
+        }
+        Ok(())
     }
 
     /// Whether it is a spawn point whose mesh an optimiser has moved to nameless children.
@@ -134,12 +176,12 @@ impl<'d> Walk<'d, '_> {
                 &node,
             )?);
         }
-        self.placements.push(Placement { node, pieces });
+        self.placements.push(Placement { node, pieces, purpose: Use::Mesh });
         Ok(())
     }
 
     /// Counts a use of a mesh toward the limits.
-    fn piece(
+    pub fn piece(
         &mut self,
         index: Whole,
         mesh: &'d schema::Mesh,
@@ -154,18 +196,26 @@ impl<'d> Walk<'d, '_> {
             let weights = source.weights.get("a morph weight")?;
             piece.weights = weights.map_or(mesh.weights.list("a morph weight")?, Vec::as_slice);
         }
-        let add = |total: usize, each: usize| total.saturating_add(each.saturating_mul(copies));
-        self.primitives = add(self.primitives, mesh.primitives.len().max(1));
-        limits::check(self.primitives, limits::PLACEMENTS, "placed meshes")?;
+        self.count(mesh.primitives.len().max(1).saturating_mul(copies), 0)?;
         for primitive in mesh.primitives.iter().filter(|_| copies > 0) {
-            let count = primitive::triangle_count(self.document, primitive)?;
-            self.triangles = add(self.triangles, count);
+            let triangles =
+                primitive::triangle_count(self.document, primitive)?.saturating_mul(copies);
+            self.count(0, triangles)?;
+            if node.labels.line.is_some() {
+                self.count(0, lines::corner_count(self.document, primitive)?)?;
+            }
             let targets = primitive::morphs(primitive, piece.weights)?.len();
-            self.morphed = add(self.morphed, count.saturating_mul(targets));
+            self.morphed = self.morphed.saturating_add(triangles.saturating_mul(targets));
         }
-        limits::check(self.triangles, limits::TRIANGLES, "triangles, counting each instance")?;
         limits::check(self.morphed, limits::MORPHED_TRIANGLES, "triangles times morph targets")?;
         Ok(piece)
+    }
+
+    pub fn count(&mut self, primitives: usize, triangles: usize) -> Result<(), String> {
+        self.primitives = self.primitives.saturating_add(primitives);
+        self.triangles = self.triangles.saturating_add(triangles);
+        limits::check(self.primitives, limits::PLACEMENTS, "placed meshes")?;
+        limits::check(self.triangles, limits::TRIANGLES, "triangles, counting each instance")
     }
 
     fn copies(&self, source: &schema::Node, node: &Node) -> Result<usize, String> {

@@ -1,0 +1,44 @@
+//! Finds boxes near a box, and keeps count of the work, so that no file takes for ever.
+
+use rstar::primitives::{GeomWithData, Rectangle};
+use rstar::{AABB, RTree};
+
+use crate::formats::level::bounds::Bounds;
+
+pub struct Index(RTree<GeomWithData<Rectangle<[f64; 3]>, usize>>);
+
+impl Index {
+    pub fn of(boxes: impl Iterator<Item = Bounds>) -> Self {
+        let item = |(index, Bounds { min, max })| {
+            GeomWithData::new(Rectangle::from_corners(min.to_array(), max.to_array()), index)
+        };
+        Self(RTree::bulk_load(boxes.enumerate().map(item).collect()))
+    }
+
+    /// The indices of the boxes that meet `bounds`, rising, so that the tree's shape decides nothing.
+    pub fn near(&self, bounds: Bounds, budget: &mut Budget) -> Result<Vec<usize>, String> {
+        let envelope = AABB::from_corners(bounds.min.to_array(), bounds.max.to_array());
+        let found = self.0.locate_in_envelope_intersecting(envelope);
+        let mut found: Vec<usize> = found.map(|item| item.data).collect();
+        found.sort_unstable();
+        budget.spend(found.len()).map(|()| found)
+    }
+}
+
+/// How many more comparisons of two pieces of geometry a map may ask for.
+pub struct Budget(usize);
+
+impl Budget {
+    const FOR_ANY_MAP: usize = 50_000_000;
+    const FOR_EACH_FACE: usize = 1000;
+
+    pub fn for_faces(count: usize) -> Self {
+        Self(Self::FOR_ANY_MAP + Self::FOR_EACH_FACE * count)
+    }
+
+    pub fn spend(&mut self, work: usize) -> Result<(), String> {
+        let cause = "has too many brushes that overlap each other; look for stacked copies";
+        self.0 = self.0.checked_sub(work).ok_or(cause)?;
+        Ok(())
+    }
+}
