@@ -1,4 +1,4 @@
-//! Freerun's files: levels, tuning, scenarios and replays, and the built-in course.
+//! Freerun's files: levels, tuning, scenarios and replays, and the built-in levels.
 //!
 //! Every reader answers bad input with one [`Error`], which names the file, the line where the
 //! format has lines, and the cause.
@@ -17,7 +17,7 @@
 //!
 //! | To | See |
 //! |---|---|
-//! | Load a level, or the course | [`Level`], [`LevelOptions`] |
+//! | Load a level, or a built-in one | [`Level`], [`LevelOptions`] |
 //! | Load, save and watch a tuning | [`TuningFile`], [`TuningWatcher`], [`JumpStyle`] |
 //! | Learn what a tuning lets a player do | [`Measurements`], [`jump_arc`] |
 //! | Script a run | [`Scenario`], [`Run`] |
@@ -37,7 +37,7 @@ pub use analysis::report::{CurvePlot, Plot};
 pub use analysis::report::{Summary, Trace};
 #[doc(hidden)]
 pub use analysis::walkers;
-pub use built_in::course::Pilot;
+pub use built_in::Pilot;
 #[doc(hidden)]
 pub use error::plain;
 pub use error::{Error, Result};

@@ -1,10 +1,9 @@
 //! The canyon: half a circle from the swing back toward the plaza, falling as a glide does.
 
 use freerun::DVec3;
-use xxhash_rust::xxh64::xxh64;
 
-use super::builder::{BURIED, Builder, EAST, SOUTH, WEST};
-use super::solid::{along_x, around, column, swung};
+use crate::built_in::builder::{BURIED, Builder, EAST, SOUTH, WEST};
+use crate::built_in::solid::{along_x, around, column, rough, swung};
 use crate::formats::level::Purpose;
 
 /// The `[x, z]` that the canyon bends about.
@@ -85,11 +84,4 @@ fn mesas(course: &mut Builder) {
         }
         course.add(&format!("mesa {number}"), Purpose::Rock, mesa);
     }
-}
-
-/// A number from -1 to 1 that looks random and depends only on the arguments.
-fn rough(name: &str, at: [u32; 3]) -> f64 {
-    let seed = xxh64(name.as_bytes(), 0);
-    let bits = xxh64(at.map(u32::to_le_bytes).as_flattened(), seed);
-    f64::from(bits as i16) / 32768.0
 }

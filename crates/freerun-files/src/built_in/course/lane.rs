@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use freerun::{DVec3, Vec3};
 
-use super::builder::{BURIED, Builder, NORTH};
-use super::solid::{along_x, block, column};
+use crate::built_in::builder::{BURIED, Builder, NORTH};
+use crate::built_in::solid::{along_x, block, column};
 use crate::formats::level::{Mesh, Purpose};
 
 const WIDTH: Range<f64> = -4.0..4.0;

@@ -1,67 +1,10 @@
-//! The main line, as the pilot's legs: where to head, what to hold, and until when.
+//! The course's main line, as the pilot's legs.
 
-use freerun::Button::{self, Blink, Crouch, Glide, Grapple, Jump, Reel, Sprint, Stim};
-use freerun::{Game, Name, Rules, State, Vec3};
+use freerun::Button::{Blink, Crouch, Glide, Grapple, Jump, Reel, Sprint, Stim};
 
 use super::canyon;
-use super::solid::around;
-
-/// What the pilot goes by.
-pub(super) struct Seen {
-    pub x: f64,
-    pub y: f64,
-    pub z: f64,
-    velocity: Vec3,
-    mode: Name,
-    grounded: bool,
-}
-
-impl Seen {
-    /// The position is that of the coming tick, so that a slow tick rate is not late at an edge.
-    pub fn of<G: Game>(state: &State<G>, rules: &Rules<G>) -> Self {
-        let [x, y, z] = state.position().offset(state.velocity() * rules.dt()).to_array();
-        Self {
-            x,
-            y,
-            z,
-            velocity: state.velocity(),
-            mode: state.mode(),
-            grounded: state.is_grounded(),
-        }
-    }
-}
-
-/// The `[x, z]` to head for.
-type Heading = fn(&Seen) -> [f64; 2];
-
-pub(super) struct Leg {
-    pub intent: &'static str,
-    pub toward: Heading,
-    pub hold: &'static [Button],
-    /// What to watch. Otherwise the view is ahead, at `pitch`.
-    pub look_at: Option<[f64; 3]>,
-    pub pitch: f32,
-    pub until: fn(&Seen) -> bool,
-}
-
-const fn leg(
-    intent: &'static str,
-    toward: Heading,
-    hold: &'static [Button],
-    until: fn(&Seen) -> bool,
-) -> Leg {
-    Leg { intent, toward, hold, look_at: None, pitch: 0.0, until }
-}
-
-impl Leg {
-    const fn looking_at(self, point: [f64; 3]) -> Self {
-        Self { look_at: Some(point), ..self }
-    }
-
-    const fn pitched(self, pitch: f32) -> Self {
-        Self { pitch, ..self }
-    }
-}
+use crate::built_in::leg::{Heading, Leg, leg};
+use crate::built_in::solid::around;
 
 const LANE: Heading = |at| [0.0, at.z - 6.0];
 const BESIDE_WALL: Heading = |at| [3.1, at.z - 3.0];
@@ -80,7 +23,7 @@ const CANYON: Heading = |at| {
 const BEAM: [f64; 3] = [120.5, 111.0, -180.0];
 
 #[rustfmt::skip]
-pub(super) const LINE: &[Leg] = &[
+pub(crate) const LINE: &[Leg] = &[
     leg("walk off the plaza", LANE, &[], |at| at.z < -6.0),
     leg("sprint up the stairs", LANE, &[Sprint], |at| at.z < -29.0),
     leg("jump the gap", LANE, &[Sprint, Jump], |at| at.z < -33.0 && at.grounded),

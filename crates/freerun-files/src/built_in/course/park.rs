@@ -2,8 +2,8 @@
 
 use freerun::{DVec3, Motion, Vec3};
 
-use super::builder::{BURIED, Builder, EAST, NORTH, SOUTH, WEST};
-use super::solid::{along_x, along_z, block, column, rectangle, swung};
+use crate::built_in::builder::{BURIED, Builder, EAST, NORTH, SOUTH, WEST};
+use crate::built_in::solid::{along_x, along_z, block, column, rectangle, swung};
 use crate::formats::level::{Place, Purpose};
 
 const PLAZA: f64 = 0.1;

@@ -2,9 +2,9 @@
 
 use freerun::DVec3;
 
-use super::builder::{BURIED, Builder, EAST};
 use super::park::lift;
-use super::solid::{along_z, block, column};
+use crate::built_in::builder::{BURIED, Builder, EAST};
+use crate::built_in::solid::{along_z, block, column};
 use crate::formats::level::Purpose;
 
 const TOP: f64 = 110.0;

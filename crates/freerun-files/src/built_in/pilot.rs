@@ -1,18 +1,23 @@
-//! Plays the course's main line, as a player would: by watching, and pressing buttons.
+//! Plays a built-in level's main line, as a player would: by watching, and pressing buttons.
 
-use freerun::{DVec3, Game, Input, Rules, State};
+use std::path::Path;
 
-use super::line::{LINE, Leg, Seen};
+use freerun::{DVec3, Game, Input, Preset, Rules, State};
+
+use super::leg::{Leg, Seen};
+use super::{BuiltIn, COURSE};
 
 /// The fastest that the view turns, in degrees per second.
 const TURN_RATE: f32 = 420.0;
 /// The share of the way to its target that the view covers in a second, were it to keep its pace.
 const EAGERNESS: f32 = 14.0;
 
-/// Runs the [course](crate::Level::course) once around, with every move, by inputs alone.
+/// Runs the [course](crate::Level::course) or the [harbour](crate::Level::harbour) once around, by
+/// inputs alone.
 ///
-/// It starts from the first spawn point and needs the `default` preset. Since it reacts to the state
-/// and not to a clock, it works at any tick rate, from any tick, and on a predicting client.
+/// It starts from the first spawn point and needs its [preset](Self::preset). Since it reacts to the
+/// state and not to a clock, it works at any tick rate, from any tick, and on a predicting client.
+/// The harbour has a door, which opens only if its events go to [`World::trigger`](freerun::World::trigger).
 ///
 /// ```
 /// use freerun::{Rules, Scratch, Tuning, step};
@@ -28,27 +33,44 @@ const EAGERNESS: f32 = 14.0;
 /// assert!(pilot.is_done());
 /// # Ok::<(), freerun::Error>(())
 /// ```
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Pilot {
+    level: &'static BuiltIn,
     leg: usize,
+}
+
+impl Default for Pilot {
+    fn default() -> Self {
+        Self { level: &COURSE, leg: 0 }
+    }
 }
 
 impl Pilot {
     /// A pilot that is not done after this many seconds has lost its way, and will not find it.
     pub const TIME_LIMIT: f32 = 120.0;
 
-    /// A pilot at the start of the line.
+    /// A pilot at the start of the course's line.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// A pilot at the start of the line of the built-in level with this name, if there is one.
+    pub fn of_level(name: impl AsRef<Path>) -> Option<Self> {
+        BuiltIn::named(name.as_ref()).map(|level| Self { level, leg: 0 })
+    }
+
+    /// The preset that its line is laid out for.
+    pub fn preset(&self) -> Preset {
+        self.level.preset
     }
 
     /// The input for the step that leaves `state`. Call it once for each tick.
     pub fn input<G: Game>(&mut self, state: &State<G>, rules: &Rules<G>) -> Input<G> {
         let seen = Seen::of(state, rules);
-        if LINE.get(self.leg).is_some_and(|leg| (leg.until)(&seen)) {
+        if self.level.line.get(self.leg).is_some_and(|leg| (leg.until)(&seen)) {
             self.leg += 1;
         }
-        match LINE.get(self.leg) {
+        match self.level.line.get(self.leg) {
             Some(leg) => follow(leg, &seen, state, rules),
             None => state.last_input().neutral(),
         }
@@ -56,12 +78,12 @@ impl Pilot {
 
     /// What it is doing now, in a few words.
     pub fn intent(&self) -> &'static str {
-        LINE.get(self.leg).map_or("done", |leg| leg.intent)
+        self.level.line.get(self.leg).map_or("done", |leg| leg.intent)
     }
 
     /// Whether it has passed the finish.
     pub fn is_done(&self) -> bool {
-        self.leg == LINE.len()
+        self.leg == self.level.line.len()
     }
 }
 

@@ -1,8 +1,9 @@
-//! The shapes that the course is made of. Each is a loft: a skin over a row of outlines.
+//! The shapes that the built-in levels are made of. Each is a loft: a skin over a row of outlines.
 
 use std::ops::Range;
 
 use freerun::DVec3;
+use xxhash_rust::xxh64::xxh64;
 
 use crate::formats::level::{Mesh, Triangulator};
 
@@ -47,6 +48,37 @@ pub(super) fn along_z(z: Range<f64>, outline: &[[f64; 2]]) -> Mesh {
     loft(&[at(z.start), at(z.end)])
 }
 
+/// An outline of `[x, z]` corners, drawn out along Y.
+pub(super) fn along_y(y: Range<f64>, outline: &[[f64; 2]]) -> Mesh {
+    loft(&[flat(outline, y.start), flat(outline, y.end)])
+}
+
+/// An outline of `[x, z]` corners, laid level at a height.
+pub(super) fn flat(outline: &[[f64; 2]], y: f64) -> Vec<DVec3> {
+    outline.iter().map(|&[x, z]| DVec3::new(x, y, z)).collect()
+}
+
+/// A square bar between two points, of which one is not straight above the other.
+pub(super) fn strut(from: [f64; 3], to: [f64; 3], thickness: f64) -> Mesh {
+    let (from, to) = (DVec3::from(from), DVec3::from(to));
+    let half = |way: DVec3| way * (0.5 * thickness / way.length());
+    let across = half((to - from).cross(DVec3::Y));
+    let over = half((to - from).cross(across));
+    let corners = [across + over, across - over, -across - over, over - across];
+    loft(&[from, to].map(|end| corners.map(|corner| end + corner).to_vec()))
+}
+
+/// Several meshes as one.
+pub(super) fn joined(meshes: impl IntoIterator<Item = Mesh>) -> Mesh {
+    let mut whole = Mesh::default();
+    for mesh in meshes {
+        let first = whole.vertices.len() as u32;
+        whole.triangles.extend(mesh.triangles.iter().map(|corners| corners.map(|i| first + i)));
+        whole.vertices.extend(mesh.vertices);
+    }
+    whole
+}
+
 /// An upright column about `[x, z]`, with a radius at each of several heights: `[radius, y]`.
 pub(super) fn column(centre: [f64; 2], sides: u32, levels: &[[f64; 2]]) -> Mesh {
     let outline = |&[radius, y]: &[f64; 2]| {
@@ -82,4 +114,11 @@ pub(super) fn rectangle(across: Range<f64>, y: Range<f64>) -> Vec<[f64; 2]> {
 pub(super) fn around([x, z]: [f64; 2], radius: f64, degrees: f64, y: f64) -> DVec3 {
     let (sin, cos) = libm::sincos(degrees.to_radians());
     DVec3::new(x + radius * sin, y, z - radius * cos)
+}
+
+/// A number from -1 to 1 that looks random and depends only on the arguments.
+pub(super) fn rough(name: &str, at: [u32; 3]) -> f64 {
+    let seed = xxh64(name.as_bytes(), 0);
+    let bits = xxh64(at.map(u32::to_le_bytes).as_flattened(), seed);
+    f64::from(bits as i16) / 32768.0
 }
