@@ -84,7 +84,10 @@ fn tuning() -> Value {
             json!({ "description": help, "allOf": [{ "$ref": "#/definitions/curve" }] }),
         )
     };
-    let clip = object(clip::CURVES.into_iter().map(curve).collect());
+    let text = |(key, help): (&str, &str)| {
+        (key.to_owned(), json!({ "description": help, "type": "string" }))
+    };
+    let clip = object(clip::CURVES.map(curve).into_iter().chain(clip::SOURCE.map(text)).collect());
     schema["properties"]["clip"] = by_name("Root motions, for an effect to play.", clip);
     schema
 }

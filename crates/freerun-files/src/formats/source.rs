@@ -7,6 +7,9 @@ use std::path::Path;
 
 use crate::{Error, Result};
 
+/// Gives a file that another names, from the disk or from an engine.
+pub(crate) type Fetch<'f> = dyn FnMut(&Path) -> std::io::Result<Vec<u8>> + 'f;
+
 /// Reads a whole file of at most `limit` bytes.
 pub(crate) fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
     super::guard::note_read(path);

@@ -101,6 +101,32 @@ fn saving_keeps_the_comments_and_the_keys_of_a_game_that_it_does_not_know() {
     }
 }
 
+#[test]
+fn a_clip_is_read_from_an_animation_and_saved_as_it_was_named() {
+    // The root goes 3 m along +Z, which a figure faces, in half a second.
+    let figure = r#"{ "asset": { "version": "2.0" }, "scenes": [{ "nodes": [0] }], "nodes": [{}],
+        "buffers": [{ "uri": "roll.bin", "byteLength": 32 }],
+        "bufferViews": [{ "buffer": 0, "byteLength": 8 }, { "buffer": 0, "byteOffset": 8, "byteLength": 24 }],
+        "accessors": [{ "bufferView": 0, "componentType": 5126, "count": 2, "type": "SCALAR" },
+            { "bufferView": 1, "componentType": 5126, "count": 2, "type": "VEC3" }],
+        "animations": [{ "name": "Roll", "samplers": [{ "input": 0, "output": 1 }],
+            "channels": [{ "sampler": 0, "target": { "node": 0, "path": "translation" } }] }] }"#;
+    let text = "[clip.roll]\nfile = 'art/figure.gltf'\nanimation = 'Roll'\n";
+    let unnamed = "\nclip.dodge.file = 'art/figure.gltf'";
+    let folder = folder(&[("art/figure.gltf", figure), ("feel.toml", text), ("bad.toml", unnamed)]);
+    let keys = [0.0, 0.5, 0.0, 0.0, 0.0, 0.0, 0.0, 3.0].map(f32::to_le_bytes);
+    std::fs::write(folder.path().join("art/roll.bin"), keys.as_flattened()).unwrap();
+
+    let path = folder.path().join("feel.toml");
+    let tuning = TuningFile::<()>::load(&path).unwrap().into_tuning();
+    let clip = &tuning.clips[&"roll".into()];
+    assert_eq!((clip.duration(), clip.curves()[2].value(0.5)), (0.5, 3.0));
+    TuningFile::save(&path, "default", &tuning).unwrap();
+    assert_eq!(std::fs::read_to_string(path).unwrap(), text);
+    let error = TuningFile::<()>::load(folder.path().join("bad.toml")).unwrap_err();
+    assert!(error.line() == Some(2) && error.cause().contains("no animation `dodge`"), "{error}");
+}
+
 /// Tunings that differ from one another in every way that profiles and clips can.
 fn tunings() -> Vec<Tuning<Jetpack>> {
     let classes = read::<Jetpack>(CLASSES).unwrap();

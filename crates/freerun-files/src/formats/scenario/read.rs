@@ -1,6 +1,5 @@
 //! Reads the top level of a scenario file.
 
-use std::io;
 use std::path::Path;
 
 use freerun::limits::TICK_RATES;
@@ -10,7 +9,7 @@ use super::start::Start;
 use super::{FILE_BYTES, Scenario, change, effect, input, keys};
 use crate::formats::document::keys::{Key, lists, names};
 use crate::formats::document::{Document, Entry, Field, Split, Table};
-use crate::formats::source;
+use crate::formats::source::{self, Fetch};
 use crate::formats::stage::Need;
 use crate::formats::tuning::{self, Presets};
 use crate::{Result, Stage};
@@ -24,18 +23,15 @@ const RETUNES: usize = 10_000;
 /// Each change of tuning makes the rules of every profile again. This many take about 100 MB.
 const RETUNED_PROFILES: usize = 30_000;
 
-pub(super) fn read<G: Game>(
-    path: &Path,
-    bytes: &[u8],
-    fetch: &mut dyn FnMut(&Path) -> io::Result<Vec<u8>>,
-) -> Result<Scenario<G>> {
+pub(super) fn read<G: Game>(path: &Path, bytes: &[u8], fetch: &mut Fetch) -> Result<Scenario<G>> {
     source::check_size(path, bytes.len() as u64, FILE_BYTES)?;
     let text = source::text(bytes);
     let split = Split::of(&text, &lists(keys::TOP));
     let document = Document::parse_split(path, &text, &split)?;
     let root = known_keys(document.root()?)?;
     let tick_rate = root.read("tick_rate", tick_rate)?.unwrap_or(60);
-    let rules = retuned(Presets::new(fetch).base(&root)?, &root, tick_rate)?;
+    let base = Presets::new(&mut |preset| fetch(preset)).base(&root)?;
+    let rules = retuned(base, &root, tick_rate, fetch)?;
     let start = Start::read(&root, &rules)?;
 
     let mut scenario = Scenario::starting(Stage::read(&root)?, rules, start);
@@ -47,7 +43,7 @@ pub(super) fn read<G: Game>(
     let mut profiles = 0;
     for (step, entry) in timed("retune", &[keys::RETUNE], RETUNES)? {
         let rules = entry.read(|table| {
-            let rules = retuned(scenario.rules(step).tuning().clone(), &table, tick_rate)?;
+            let rules = retuned(scenario.rules(step).tuning().clone(), &table, tick_rate, fetch)?;
             profiles += rules.tuning().profiles.len();
             let cause =
                 format_args!("makes more than {RETUNED_PROFILES} copies of profiles in all");
@@ -87,9 +83,14 @@ fn step_at(seconds: &Field, tick_rate: u32) -> Result<u64> {
 }
 
 /// The rules for `base` with the changes of a table's `tuning`.
-fn retuned<G: Game>(base: Tuning<G>, table: &Table, tick_rate: u32) -> Result<Rules<G>> {
+fn retuned<G: Game>(
+    base: Tuning<G>,
+    table: &Table,
+    tick_rate: u32,
+    fetch: &mut Fetch,
+) -> Result<Rules<G>> {
     let tuning = match table.get("tuning") {
-        Some(changes) => tuning::apply(base, &changes.table()?, &[])?,
+        Some(changes) => tuning::apply(base, &changes.table()?, &[], fetch)?,
         None => base,
     };
     Rules::new(tuning, tick_rate).map_err(|error| table.whole().locate(error))

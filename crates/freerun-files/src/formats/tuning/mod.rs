@@ -23,6 +23,8 @@ use crate::formats::source;
 
 /// The largest tuning file, in bytes.
 const FILE_BYTES: u64 = 1 << 20;
+/// The largest file that a clip is read from.
+const FIGURE_BYTES: u64 = 256 << 20;
 
 /// A tuning file that has been read, resolved against its preset, and checked.
 ///
@@ -52,8 +54,8 @@ impl<G: Game> TuningFile<G> {
         Self::from_bytes_with(name, bytes, no_files)
     }
 
-    /// As [`TuningFile::from_bytes`], with `fetch` to give each file that a `preset` names. The
-    /// paths that it is given start with the folder of `name`.
+    /// As [`TuningFile::from_bytes`], with `fetch` to give each file that a `preset` or a clip
+    /// names. The paths that it is given start with the folder of `name`.
     pub fn from_bytes_with(
         name: impl AsRef<Path>,
         bytes: &[u8],
@@ -107,11 +109,13 @@ impl<G: Game> TuningFile<G> {
     }
 }
 
-/// Reads a file that a `preset` names.
+/// Reads a file that a `preset` or a clip names.
 pub(crate) fn from_disk(path: &Path) -> io::Result<Vec<u8>> {
     // Opening a pipe would wait for ever.
     if !path.metadata()?.is_file() {
         return Err(io::Error::other("it is not a file"));
     }
-    source::read(path, FILE_BYTES).map_err(|error| io::Error::other(error.cause()))
+    let is_tuning = matches!(&*source::extension(path), "toml" | "");
+    let limit = if is_tuning { FILE_BYTES } else { FIGURE_BYTES };
+    source::read(path, limit).map_err(|error| io::Error::other(error.cause()))
 }

@@ -8,20 +8,20 @@ use freerun::{Game, Preset, Tuning};
 use super::{FILE_BYTES, JumpStyle, TuningFile, apply};
 use crate::Result;
 use crate::formats::document::{Document, Field, Table, suggest};
-use crate::formats::source;
+use crate::formats::source::{self, Fetch};
 
 /// The most files in a chain of presets.
 const DEPTH: usize = 16;
 
 /// Reads files and the presets that they name.
 pub(crate) struct Presets<'f> {
-    fetch: &'f mut dyn FnMut(&Path) -> io::Result<Vec<u8>>,
+    fetch: &'f mut Fetch<'f>,
     /// The files that are waiting for their preset, outermost first.
     open: Vec<PathBuf>,
 }
 
 impl<'f> Presets<'f> {
-    pub(crate) fn new(fetch: &'f mut dyn FnMut(&Path) -> io::Result<Vec<u8>>) -> Self {
+    pub(crate) fn new(fetch: &'f mut Fetch<'f>) -> Self {
         Self { fetch, open: Vec::new() }
     }
 
@@ -35,7 +35,7 @@ impl<'f> Presets<'f> {
         }
         let base = self.base(&root)?;
         let preset = root.read("preset", Field::text)?.unwrap_or(Preset::Default.name());
-        let tuning = apply(base.clone(), &root, &["version", "preset"])?;
+        let tuning = apply(base.clone(), &root, &["version", "preset"], self.fetch)?;
         Ok(TuningFile { tuning, preset: preset.to_owned(), base })
     }
 

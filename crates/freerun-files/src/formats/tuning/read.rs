@@ -5,6 +5,7 @@ use freerun::{Game, Name, Tuning};
 
 use super::clip;
 use crate::formats::document::{Field, Table, curve, game, literal, nearest};
+use crate::formats::source::Fetch;
 use crate::{Error, Result};
 
 /// `tuning` with every key of `table` set, but for those that the caller has `handled`.
@@ -12,6 +13,7 @@ pub(crate) fn apply<G: Game>(
     tuning: Tuning<G>,
     table: &Table,
     handled: &[&str],
+    fetch: &mut Fetch,
 ) -> Result<Tuning<G>> {
     let keys = tuning.keys().collect();
     let mut reader = Reader { keys, tuning, handled, profile: None, set: Vec::new() };
@@ -22,7 +24,7 @@ pub(crate) fn apply<G: Game>(
         match field.key() {
             key if handled.contains(&key) => {}
             "profile" => field.table()?.fields().iter().try_for_each(|one| reader.profile(one))?,
-            "clip" => field.table()?.fields().iter().try_for_each(|one| reader.clip(one))?,
+            "clip" => field.table()?.fields().iter().try_for_each(|one| reader.clip(one, fetch))?,
             _ => reader.read("", field)?,
         }
     }
@@ -71,13 +73,13 @@ impl<'a, G: Game> Reader<'a, '_, G> {
         field.table()?.fields().iter().try_for_each(|field| self.read("", field))
     }
 
-    fn clip(&mut self, field: &Field<'a>) -> Result<()> {
+    fn clip(&mut self, field: &Field<'a>, fetch: &mut Fetch) -> Result<()> {
         let name = name_of(field)?;
         if field.as_text() == Some(literal::NEVER) {
             self.tuning.clips.remove(&name);
             return Ok(());
         }
-        self.tuning.clips.insert(name, clip::read(field)?);
+        self.tuning.clips.insert(name, clip::read(field, fetch)?);
         self.set.push((None, format!("clip.{name}"), field.clone()));
         Ok(())
     }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use freerun::{Game, Tuning};
 
-use super::apply;
+use super::{apply, no_files};
 use crate::formats::document::Document;
 
 /// A ready-made feel for jumping and falling.
@@ -44,7 +44,9 @@ impl JumpStyle {
             Self::Heavy => include_str!("../../../styles/heavy.toml"),
         };
         let styled = Document::parse(Path::new(self.name()), text)
-            .and_then(|document| apply(Tuning::<()>::default(), &document.root()?, &["version"]))
+            .and_then(|document| {
+                apply(Tuning::<()>::default(), &document.root()?, &["version"], &mut no_files)
+            })
             .expect("the styles are valid, and the tests read each");
         let jump = &mut tuning.jump;
         (jump.curve, jump.cut) = (styled.jump.curve, styled.jump.cut);

@@ -21,7 +21,8 @@ const BELOW: u32 = 40;
 const TITLE: u32 = 22;
 
 pub(super) const INK: RGBColor = RGBColor(40, 44, 52);
-const SOLID: RGBColor = RGBColor(120, 126, 138);
+pub(super) const FELT: RGBColor = RGBColor(110, 180, 225);
+pub(super) const SOLID: RGBColor = RGBColor(120, 126, 138);
 const GRID: RGBColor = RGBColor(232, 234, 238);
 
 pub(super) type Area<'s> = DrawingArea<SVGBackend<'s>, Shift>;
@@ -30,9 +31,9 @@ pub(super) type Spot = (f64, f64);
 
 /// The colour at a place in a palette whose first few differ to colour-blind eyes too.
 pub(super) fn colour(index: usize) -> RGBColor {
-    const PALETTE: [u32; 11] = [
+    const PALETTE: [u32; 18] = [
         0x0072b2, 0xe69f00, 0x009e73, 0xd55e00, 0x7b3fb5, 0x56b4e9, 0xe0409a, 0x8c6d31, 0x1a1a1a,
-        0xa8b820, 0x00b5b5,
+        0xa8b820, 0x00b5b5, 0x9e1b32, 0x283593, 0x2e6b1f, 0xf08c78, 0xb39ddb, 0x607d8b, 0x66cc66,
     ];
     let [_, red, green, blue] = PALETTE[index % PALETTE.len()].to_be_bytes();
     RGBColor(red, green, blue)
@@ -178,12 +179,17 @@ impl<'a, 's: 'a> Panel<'a, 's> {
             .map(drop)
     }
 
-    /// Faint faces and grey lines, to go behind a path.
-    pub fn backdrop(&mut self, faces: Vec<Vec<Spot>>, edges: Vec<Vec<Spot>>) -> Drawn {
-        self.0.draw_series(faces.into_iter().map(|face| Polygon::new(face, SOLID.mix(0.1))))?;
+    /// Faint faces and thin lines, to go behind a path.
+    pub fn backdrop(
+        &mut self,
+        faces: Vec<Vec<Spot>>,
+        edges: Vec<Vec<Spot>>,
+        colour: RGBColor,
+    ) -> Drawn {
+        self.0.draw_series(faces.into_iter().map(|face| Polygon::new(face, colour.mix(0.1))))?;
         self.0
             .draw_series(
-                edges.into_iter().map(|edge| PathElement::new(edge, SOLID.stroke_width(FINE))),
+                edges.into_iter().map(|edge| PathElement::new(edge, colour.stroke_width(FINE))),
             )
             .map(drop)
     }

@@ -17,8 +17,23 @@ use crate::{Frame, Level, Result};
 /// The most points that are kept. A longer run is thinned.
 const POINTS: usize = 6000;
 /// The built-in modes, each of which always has the colour at its place in the palette.
-const MODES: [&str; 8] =
-    ["walk", "air", "wingsuit", "wall_run", "grapple", "slide", "blink", "mantle"];
+const MODES: [&str; 15] = [
+    "walk",
+    "air",
+    "wingsuit",
+    "wall_run",
+    "grapple",
+    "slide",
+    "blink",
+    "mantle",
+    "zipline",
+    "rail",
+    "swim",
+    "ladder",
+    "ledge",
+    "vault",
+    "wall_climb",
+];
 
 /// A picture of a run: its path from above and from the side, within the level around it, and its
 /// height and speed over time, all coloured by mode.
@@ -127,8 +142,11 @@ impl Picture<'_> {
             (toward, depth.start - behind..depth.end + before),
         ];
         let mut panel = Panel::new(area, title, across, upward)?;
-        let outline = Outline::of(self.level, &slab);
-        panel.backdrop(outline.faces, outline.edges)?;
+        let parts = self.level.parts().iter();
+        let felt = Outline::of(parts.clone().filter(|part| part.volume().is_some()), &slab);
+        let solid = Outline::of(parts.filter(|part| part.is_solid()), &slab);
+        panel.backdrop(felt.faces, felt.edges, canvas::FELT)?;
+        panel.backdrop(solid.faces, solid.edges, canvas::SOLID)?;
         let flat = |place: DVec3| (place.dot(right.0), place.dot(up.0));
         self.draw_path(&mut panel, |point| flat(point.position))?;
         self.draw_marks(&mut panel, flat)
@@ -145,7 +163,7 @@ impl Picture<'_> {
             hooks.filter_map(|spell| Some(vec![flat(spell[0].anchor?), flat(spell[0].position)]));
         let ropes: Vec<Vec<Spot>> = ropes.collect();
         panel.dots(ropes.iter().map(|rope| rope[0]), self.colour("grapple".into()))?;
-        panel.backdrop(Vec::new(), ropes)?;
+        panel.backdrop(Vec::new(), ropes, canvas::SOLID)?;
         let starts = self.points.chunk_by(|a, b| a.teleports == b.teleports);
         panel.dots(starts.map(|spell| flat(spell[0].position)), canvas::INK)
     }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use freerun::DVec3;
 
 use super::canvas::Spot;
-use crate::Level;
+use crate::Part;
 
 /// The most triangles that are drawn, largest first, so that a dense level makes a small file.
 const TRIANGLES: usize = 4000;
@@ -23,9 +23,8 @@ pub(super) struct Outline {
 
 impl Outline {
     /// Moving parts are shown at rest.
-    pub fn of(level: &Level, slab: &Slab) -> Self {
-        let triangles =
-            level.parts().iter().filter(|part| part.is_solid()).flat_map(|part| part.corners());
+    pub fn of<'p>(parts: impl Iterator<Item = &'p Part>, slab: &Slab) -> Self {
+        let triangles = parts.flat_map(|part| part.corners().chain(segments(part)));
         let mut pieces: Vec<_> =
             triangles.filter_map(|corners| Some((normal(corners), clip(corners, slab)?))).collect();
         pieces.sort_by(|a, b| b.0.length_squared().total_cmp(&a.0.length_squared()));
@@ -40,6 +39,14 @@ impl Outline {
         }
         outline
     }
+}
+
+/// The pieces of a zipline or a rail, each as a triangle with no area.
+fn segments(part: &Part) -> impl Iterator<Item = [DVec3; 3]> {
+    let is_line = part.volume().is_some_and(|volume| volume.line.is_some());
+    let points = if is_line { part.vertices() } else { &[] };
+    let place = |point: [f32; 3]| part.pose().position.offset(point.into());
+    points.windows(2).map(move |ends| [ends[0], ends[1], ends[1]].map(place))
 }
 
 fn normal([a, b, c]: [DVec3; 3]) -> DVec3 {
