@@ -44,9 +44,10 @@ pub(crate) const LINE: &[Leg] = &[
     leg("teleport up the lighthouse", SOUTH, &[Sprint], |at| at.y > 30.0),
     leg("hook the beam", WEST, &[], |at| at.x < 143.0).looking_at(HOOK),
     leg("hook the beam", WEST, &[Grapple], |at| at.mode == "grapple").looking_at(HOOK),
-    leg("swing round the peg", WEST, &[Sprint, Grapple], |at| at.x < 122.0 && at.velocity.y > 5.0),
+    leg("swing round the peg", WEST, &[Sprint, Grapple], |at| at.x < 122.0 && at.velocity.y > 6.0),
     leg("surf the roof", WEST, &[], |at| at.x < 104.0),
     leg("surf the roof", INTO_ROOF, &[], |at| at.mode == "swim").pitched(-15.0),
+    leg("swim with the current", HOME, &[Jump], |at| at.y > -1.6 && at.velocity.y > 0.0),
     leg("swim with the current", HOME, &[], |at| at.grounded),
     leg("sprint to the finish", HOME, &[Sprint], |at| at.x < 6.0),
 ];

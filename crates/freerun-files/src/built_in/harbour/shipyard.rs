@@ -14,9 +14,9 @@ pub(super) const BEAM: [f64; 3] = [124.0, 44.0, HOMEWARD];
 const PEG: f64 = 31.0;
 /// The X of the shed's ends, and the `[z, y]` of its ridge.
 const SHED: [f64; 2] = [62.0, 108.0];
-const RIDGE: [f64; 2] = [HOMEWARD + 2.5, 20.0];
+const RIDGE: [f64; 2] = [HOMEWARD + 1.5, 22.0];
 /// From the ridge to the eaves, level. The roof's pitch is then 50°, too steep to stand on.
-const SPAN: f64 = 16.0;
+const SPAN: f64 = 17.5;
 const EAVES: f64 = 1.0;
 
 pub(super) fn build(harbour: &mut Builder) {
@@ -68,7 +68,7 @@ fn shed(harbour: &mut Builder) {
     });
     harbour.trim("shed/doors", paint::GLASS, joined(ends.into_iter().flatten()));
 
-    let hint = "Too steep to stand on: jump along the roof, and steer into it to keep your speed";
+    let hint = "Too steep to stand on: sprint off along the roof, and ride it down";
     let perch = [east - 2.0, top + 0.3, z + 2.0];
     harbour.station("Surf", perch, WEST, hint);
     let stage = block(east - 8.0..east, top - 5.0..perch[1], z + 0.2..z + 5.5);
