@@ -4,6 +4,7 @@ use std::fs;
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
+use freerun_files::{Recorder, Run, Scenario};
 use serde_json::{Value, json};
 
 use crate::run::Folder;
@@ -218,4 +219,48 @@ fn a_replay_says_what_has_changed_since() {
     let changed = folder.run("replay jump.replay");
     changed.assert_fails(1, "its level has changed");
     changed.assert_fails(1, "first differs at tick 1,");
+}
+
+#[test]
+fn a_root_folder_goes_from_the_scenario_to_its_replay_and_back() {
+    let folder = crate::stored::samples();
+    let hall = fs::read_to_string(folder.path("hall.gltf")).unwrap();
+    fs::create_dir(folder.path("maps")).unwrap();
+    fs::write(folder.path("maps/hall.gltf"), hall.replace("hall.bin", "../hall.bin")).unwrap();
+    let text = "duration = 1\nlevel = 'maps/hall.gltf'";
+    fs::write(folder.path("run.toml"), text).unwrap();
+    folder.run("sim run.toml").assert_fails(1, "hall.bin");
+    fs::write(folder.path("run.toml"), format!("{text}\nroot = '.'")).unwrap();
+    let hash = folder.json("sim run.toml --record run.replay")["hash"].take();
+    assert_eq!(folder.json("replay run.replay --scenario maps/again.toml")["verified"], true);
+    assert_eq!(folder.json("sim maps/again.toml")["hash"], hash);
+}
+
+#[test]
+fn a_replay_of_two_rounds_is_verified_whole_and_traced_by_round() {
+    let folder = folder();
+    let scenarios: [Scenario; 2] = [
+        Scenario::load(folder.path("jump.toml")).unwrap(),
+        Scenario::from_bytes("stand.toml", b"duration = 0.5\nlevel = 'course'").unwrap(),
+    ];
+    let mut recorder = None::<Recorder>;
+    for (scenario, id) in scenarios.iter().zip([4, 5]) {
+        let (stage, level) = (scenario.stage(), scenario.stage().load().unwrap());
+        recorder.iter_mut().for_each(|begun| begun.change_level(stage, level.hash()).unwrap());
+        let create =
+            || Recorder::create(folder.path("two.replay"), stage, level.hash(), scenario.rules(0));
+        let recorder = recorder.get_or_insert_with(|| create().unwrap());
+        let (mut run, mut world) = (Run::new(scenario, &level).unwrap(), level.into_world());
+        recorder.join(id, run.state());
+        while run.step_in(&mut world) {
+            run.record(recorder, id).unwrap();
+        }
+    }
+    recorder.unwrap().finish().unwrap();
+
+    let verdict = folder.json("replay two.replay");
+    let facts = ["verified", "rounds", "ticks", "players"].map(|key| verdict[key].clone());
+    assert_eq!(facts, [json!(true), json!(2), json!(150), json!([4, 5])]);
+    assert_eq!(folder.run("replay two.replay --round 2 --trace -").success().lines().count(), 31);
+    folder.run("replay two.replay --round 3").assert_fails(1, "has no round after 2");
 }

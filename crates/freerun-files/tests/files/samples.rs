@@ -54,6 +54,33 @@ fn a_replay_of_version_1() {
     }
 }
 
+#[test]
+fn a_replay_of_version_2() {
+    let made_from = include_bytes!("../samples/scenario-2.toml");
+    let made_from: Scenario = Scenario::from_bytes("scenario-2.toml", made_from).unwrap();
+    let bytes = include_bytes!("../samples/replay-2.replay");
+    let replay: Replay = Replay::from_bytes("replay-2.replay", bytes).unwrap();
+    assert_eq!((replay.ticks(), replay.ending()), (120, Ending::Complete));
+    assert_eq!(replay.rules().tuning(), made_from.rules(0).tuning());
+    let exported = replay.scenario(0).unwrap();
+    assert!((0..120).all(|step| exported.effects(step) == made_from.effects(step)));
+
+    let mut world = replay.load_level().unwrap().into_world();
+    let (mut playback, mut names) = (Playback::from_poses(&replay), Vec::new());
+    while playback.step_in(&mut world) {
+        let seen = &playback.frame(0).unwrap().appearance;
+        names.push(format!("{}/{}", seen.profile, seen.clip));
+    }
+    assert_eq!([30, 70, 100].map(|tick| &names[tick]), ["heavy/", "/", "/roll"]);
+    assert!(
+        playback.frame(0).unwrap().appearance.position.distance([0.0, 0.0, -12.0].into()) < 0.01
+    );
+    assert_eq!(world.body("door", 0).unwrap().triggers().len(), 1);
+    let height =
+        |tick| Some(world.body("crate", tick)?.pose(replay.rules().moment(tick)).position.y);
+    assert_eq!([30, 31, 61].map(height), [Some(1.0), Some(2.0), None]);
+}
+
 /// A file of the folder that release 0.1.0 wrote or read. Each `sim-NAME.replay` is of `NAME.toml`,
 /// and each `serve-NAME.replay` has three bots who push each other, and a change of tuning.
 fn released(name: &str) -> String {
