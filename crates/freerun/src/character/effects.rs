@@ -109,12 +109,18 @@ impl<G: Game> Character<'_, G> {
         };
         match ground {
             Some(normal) if lifts(normal) => self.launch(velocity),
-            Some(_) => self.set_velocity(self.onto_ground(velocity, velocity)),
+            Some(_) => self.set_velocity(self.pushed_along_ground(velocity)),
             None => self.set_velocity(velocity),
         }
         if let Some(reason) = self.current_mode().and_then(|(_, mode)| mode.pushed(self, impulse)) {
             self.interrupt(reason);
         }
+    }
+
+    /// On very steep ground a push is turned along it, and is not stretched to keep its horizontal part.
+    fn pushed_along_ground(&self, velocity: Vec3) -> Vec3 {
+        let along = self.along_ground(velocity);
+        if self.is_on_steep_ground() { along.clamp_length(velocity.length()) } else { along }
     }
 
     fn keep(&mut self, name: Name, duration: f32, kind: Kind) {

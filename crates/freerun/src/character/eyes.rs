@@ -49,6 +49,9 @@ impl<G: Game> Character<'_, G> {
         });
         let grown =
             tuning.body.eye_height(self.state.height()) - tuning.body.eye_height(before.height);
+        // Lifting the feet leaves the head where it is.
+        let tucks = tuning.air.crouch_lifts_feet && self.state.mode() == "air";
+        let grown = if tucks { 0.0 } else { grown };
         let limit = MAX_STEP_LAG * tuning.body.step_height;
         let eased =
             |lag: f32, rate: f32| if lag.abs() < SETTLED { 0.0 } else { lag * decay(rate, dt) };

@@ -90,6 +90,14 @@ impl<G: Game> Character<'_, G> {
         }
     }
 
+    /// Crouches or stands in the air, keeping the head where it is. It stands only with room beneath.
+    pub(crate) fn tuck(&mut self, low: bool) {
+        let wanted = if low { self.dimensions.crouch_height } else { self.tuning().body.height };
+        if self.state.height() != wanted {
+            self.solver().resize_from_head(wanted);
+        }
+    }
+
     /// The velocity with which the character reached the ground, if it did in this tick.
     pub fn landing_velocity(&self) -> Option<Vec3> {
         self.tick.landing

@@ -97,6 +97,7 @@ impl<G: Game> Character<'_, G> {
         let (start, drift, mut crush) =
             (self.state.position(), self.state.later.drift, self.state.later.crush);
         let platform = self.state.base.and_then(|base| self.space.mover(base.body));
+        let stood_on = self.state.ground().filter(|_| crush.is_none()).map(|ground| ground.id.body);
         let drifted = drift.map_or(Vec3::ZERO, |drift| drift.velocity - drift.belt) * self.dt();
         let drifted = self.bounded(drifted);
         let lifted = self.solver().carry(platform, drifted, &mut crush);
@@ -124,6 +125,13 @@ impl<G: Game> Character<'_, G> {
             let (incoming, reach) = (self.state.velocity, self.dimensions.longest_substep);
             self.solver().find_ground(reach, incoming);
             self.touch_down(incoming, false);
+        }
+        // Pushed or freed onto other ground, it goes with that, even if it is frozen.
+        if let Some(body) = self.state.ground().map(|ground| ground.id.body)
+            && crush.is_none()
+            && stood_on != Some(body)
+        {
+            self.mount(body, self.belt_underfoot());
         }
         self.review_drift();
     }

@@ -7,7 +7,7 @@ use super::set::Extent;
 use super::{Cache, Crush, Fit, REACH_SHARE, Response, SLOP, Solver, Space};
 use crate::geometry::{PlacedVolume, Primitive, Receiver, Source};
 use crate::math::scalar::{max, min, parts};
-use crate::{BodyKey, Capsule, DVec3, Pose, Quat, RayHit, Sink, Vec3};
+use crate::{BodyKey, Capsule, DVec3, Moment, Pose, Quat, RayHit, Sink, Vec3};
 
 /// More substeps than this would mean a body that jumps rather than moves.
 const MAX_SUBSTEPS: u32 = 256;
@@ -163,6 +163,11 @@ impl Space<'_> {
         set.seal();
     }
 
+    /// The moment that the moving bodies are posed for: this tick's, or at first the one before.
+    pub(super) fn posed_moment(&self) -> Moment {
+        if self.cache.movers.share == 0.0 { self.moment.previous() } else { self.moment }
+    }
+
     /// Makes one moving body no longer solid, and any other solid again.
     pub(super) fn leave_out(&mut self, body: Option<BodyKey>) {
         if std::mem::replace(&mut self.cache.movers.left_out, body) != body {
@@ -243,7 +248,8 @@ impl Solver<'_, '_> {
         let farthest = self.space.cache.movers.sources.iter().map(reach).fold(0.0, max);
         let count = parts(farthest, longest).min(MAX_SUBSTEPS).max(parts(drift.length(), longest));
         let seat = base.map(|base| (base, base.start.to_local(feet)));
-        let (mut seat_was, mut lifted, was_crushed) = (feet, false, crush.is_some());
+        let (mut seat_was, was_crushed) = (feet, crush.is_some());
+        let (mut lifted, mut pushed) = (false, false);
         self.space.leave_out(crush.map(|crush| crush.body));
         for done in 1..=count {
             let share = done as f32 / count as f32;
@@ -265,13 +271,18 @@ impl Solver<'_, '_> {
                 outcome = self.give_way(wanted);
             }
             lifted |= outcome == Some(true);
+            pushed |= outcome != Some(false) || !self.space.cache.obstacles.is_empty();
         }
         if self.space.cache.movers.share != 1.0 {
             self.space.pose_movers(1.0);
         }
+        self.space.cover(&self.surroundings(0.0), Vec3::ZERO);
         crush.take_if(|crush| was_crushed && self.come_free(*crush));
         self.space.leave_out(None);
         self.body.fit = if crush.is_some() { Fit::Crushed } else { Fit::Free };
+        if pushed && crush.is_none() && self.body.ground.is_some() && !self.is_supported() {
+            self.stride(Vec3::ZERO, &mut Vec3::default(), Vec3::ZERO);
+        }
         lifted
     }
 
@@ -293,6 +304,8 @@ impl Solver<'_, '_> {
     /// A body that was put where the character is does not crush it: the character is taken out.
     #[cold]
     fn find_crusher(&mut self, base: Option<BodyKey>, tick_begins: bool) -> Option<BodyKey> {
+        // The search for room may have strayed so far that the crusher is no longer among the movers.
+        self.look_around();
         let bodies = self.space.cache.obstacles.iter().map(|obstacle| obstacle.touch.id.body);
         let movers = bodies.filter(|&body| self.space.mover(body).is_some());
         let crusher = movers.min_by_key(|&body| Some(body) == base);

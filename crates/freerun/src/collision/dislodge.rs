@@ -45,10 +45,19 @@ impl Solver<'_, '_> {
     /// The solid that the middle of the capsule is in, with the feet at an offset.
     pub(super) fn solid_at(&self, offset: Vec3) -> Option<WayOut> {
         let centre = self.body.position.offset(offset + self.body.up * (self.body.height * 0.5));
-        self.space
-            .geometry
-            .way_out(centre, self.space.moment, self.space.layers)
-            .filter(|way| way.offset.is_finite())
+        let at = |moment| self.space.geometry.way_out(centre, moment, self.space.layers);
+        let posed = self.space.posed_moment();
+        let way = match at(self.space.moment) {
+            // A fast lift may be about to rise past a character that was put on it.
+            Some(way)
+                if self.space.mover(way.body).is_some()
+                    && self.space.geometry.pose(way.body, posed).is_some() =>
+            {
+                at(posed)
+            }
+            way => way,
+        };
+        way.filter(|way| way.offset.is_finite())
     }
 
     /// The offset that puts the whole capsule beyond the surface that a way out leads to.
@@ -111,6 +120,15 @@ impl Solver<'_, '_> {
             self.body.height = height;
         }
         allowed
+    }
+
+    /// Changes the height, keeping the head where it is, unless there is no room.
+    pub fn resize_from_head(&mut self, height: f32) {
+        let feet = self.body.up * (self.body.height - height);
+        if height <= self.body.height || self.fits(feet, height) {
+            self.body.height = height;
+            self.shift(feet);
+        }
     }
 
     /// Turns the capsule to a new up: about its lower sphere on the ground, and its middle in the air.

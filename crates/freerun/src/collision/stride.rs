@@ -13,6 +13,9 @@ use crate::math::scalar::{clamp, max, min};
 /// Into how many parts a substep is cut where it may have passed over a stair.
 const FINE_PARTS: u32 = 4;
 
+/// How near the ground must be to bear a capsule that cannot move, in metres.
+const SUPPORT_GAP: f32 = 5e-3;
+
 /// What came of trying one horizontal offset.
 enum Trial {
     /// The capsule has moved by this much.
@@ -134,7 +137,20 @@ impl Solver<'_, '_> {
                 return offset;
             }
         }
+        if !self.is_supported() {
+            self.body.ground = None;
+        }
         self.stay()
+    }
+
+    /// Whether anything is just beneath the capsule. A moving body may have pushed it off its ground.
+    pub(super) fn is_supported(&mut self) -> bool {
+        self.footing(Vec3::ZERO, Band::new(-SUPPORT_GAP, self.dimensions.radius));
+        self.space
+            .cache
+            .rests
+            .iter()
+            .any(|rest| rest.amount * rest.normal.dot(self.body.up) > -SUPPORT_GAP)
     }
 
     /// Moves to the free place on the ground that is nearest to the horizontal offset `target`.

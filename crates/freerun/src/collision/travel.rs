@@ -7,6 +7,8 @@ use crate::math::scalar::max;
 
 /// A character moving out of the ground faster than this has not landed on it.
 const LEAVING_SPEED: f32 = 0.02;
+/// Slower than this, in m/s, a surfer in a crease stands up.
+const SURFING_SPEED: f32 = 2.0;
 /// How far a capsule is pressed down to find what bears it, as a share of the radius.
 const WEDGE_PRESS: f32 = 0.03;
 
@@ -22,6 +24,8 @@ pub enum Response {
     Skimming,
     /// As [`Response::Glancing`], but it never lands, as on a ladder.
     Climbing,
+    /// As [`Response::Glancing`], but at speed it slides along a crease instead of standing in it.
+    Surfing,
 }
 
 /// What came of a displacement.
@@ -94,6 +98,7 @@ impl Solver<'_, '_> {
                         self.find_wedge();
                     }
                 }
+                None if response == Response::Surfing && velocity.length() > SURFING_SPEED => {}
                 None if self.may_be_wedged() => self.find_wedge(),
                 None => {}
             }

@@ -2,7 +2,7 @@
 
 use super::shared::air_motion::Memory;
 use super::shared::air_path::Path;
-use crate::tuning::table;
+use crate::tuning::{choice, table};
 use crate::{Button, Character, Curve, Game, Move, Reason, Vec3};
 
 pub(crate) const NAME: &str = "air";
@@ -19,11 +19,29 @@ table! {
     }
 }
 
+choice! {
+    /// What the stick does in the air.
+    AirModel {
+        /// It steers, up to walking or sprinting speed. Steep slopes give no height.
+        Steer = "steer",
+        /// As in Quake and Source: strafing gains speed, and steep ramps can be surfed.
+        Quake = "quake",
+    }
+}
+
 table! {
     /// The `air` table.
     AirTuning in "air" {
         /// How hard the stick steers. It never adds speed beyond walking or sprinting.
         acceleration: f32 = 15.0, "m/s²", 0.0..=100_000.0;
+        /// Whether the stick steers, or accelerates as in Quake.
+        model: AirModel = AirModel::Steer;
+        /// Quake model: the most speed that the stick gives along its own direction. More makes strafing gain faster.
+        strafe_cap: f32 = 0.76, "m/s", 0.0..=100.0;
+        /// Quake model: how hard the stick brakes and turns. Too little of it keeps a tick from reaching the cap.
+        strafe_acceleration: f32 = 100.0, "m/s²", 0.0..=100_000.0;
+        /// Whether crouching in the air lifts the feet, to clear a higher ledge. If not, it lowers the head.
+        crouch_lifts_feet: bool = false;
     }
 }
 
@@ -65,7 +83,12 @@ impl<G: Game> Move<G> for Air {
 
     fn advance(&self, character: &mut Character<'_, G>) -> Option<Reason> {
         character.try_jump();
-        character.crouch(character.held(Button::Crouch));
+        let low = character.held(Button::Crouch);
+        if character.tuning().air.crouch_lifts_feet {
+            character.tuck(low)
+        } else {
+            character.crouch(low)
+        }
         character.follow_air(&character.plan_air());
         character.is_grounded().then_some("landed")
     }

@@ -1,14 +1,26 @@
-//! Blink: a short, very fast dash the way the character is travelling. It is never a teleport.
+//! Blink: a short, very fast, horizontal dash. It is never a teleport.
 
 use super::{count_down, permits};
-use crate::math::scalar::{min, parts};
-use crate::tuning::table;
+use crate::math::scalar::{max, min, parts};
+use crate::tuning::{choice, table};
 use crate::{Ability, Button, Character, Game, Move, Reason, Response, Tuning, Vec3};
 use serde::{Deserialize, Serialize};
 
 pub(crate) const NAME: &str = Ability::Blink.name();
 /// The dash is aimed anew after each piece this long, so that a wall deflects it alike at any tick rate.
 const PIECE: f32 = 0.15;
+/// A speed that is as good as none, in m/s, and still has a direction.
+const STANDSTILL: f32 = 1e-3;
+
+choice! {
+    /// Which way a blink goes.
+    BlinkDirection {
+        /// The way that the character is travelling. Standing still, it is refused.
+        Travel = "travel",
+        /// The way of the stick, or of the look if the stick is centred.
+        Stick = "stick",
+    }
+}
 
 table! {
     /// The `blink` table.
@@ -27,6 +39,8 @@ table! {
         recharge: f32 = 3.0, "s", 0.0..=3600.0;
         /// The least level speed that gives it a direction. Below this it is refused, and costs nothing.
         min_speed: f32 = 0.5, "m/s", 0.001..=100.0;
+        /// Whether it goes the way of travel, or of the stick and the look.
+        direction: BlinkDirection = BlinkDirection::Travel;
     }
 }
 
@@ -52,6 +66,18 @@ fn remaining<G: Game>(character: &Character<'_, G>) -> f32 {
     let left = blink.distance
         - blink.speed * character.rules().seconds(character.state().moves.blink.ticks);
     if left > 1e-4 { left } else { 0.0 }
+}
+
+/// The velocity that gives the dash its direction, and that it ends with.
+fn entry_velocity<G: Game>(character: &Character<'_, G>) -> Vec3 {
+    let velocity = character.level(character.velocity());
+    if character.tuning().blink.direction == BlinkDirection::Travel {
+        return velocity;
+    }
+    let direction = character.wish().try_normalize().unwrap_or(character.forward());
+    // A run is turned with it, but greater speeds only count for their part along it.
+    let turned = min(velocity.length(), character.top_speed());
+    direction * max(max(velocity.dot(direction), turned), STANDSTILL)
 }
 
 fn resume<G: Game>(character: &mut Character<'_, G>) {
@@ -98,15 +124,17 @@ impl<G: Game> Move<G> for Blink {
             return None;
         }
         let blink = &character.tuning().blink;
+        let is_aimless = blink.direction == BlinkDirection::Travel
+            && character.level(character.velocity()).length() < blink.min_speed;
         let objections = [
             (character.moves().blink.spent >= blink.charges, "no_charges"),
-            (character.level(character.velocity()).length() < blink.min_speed, "too_slow"),
+            (is_aimless, "too_slow"),
         ];
         permits(character, Ability::Blink, &objections).then_some("pressed")
     }
 
     fn start(&self, character: &mut Character<'_, G>) {
-        let entry = character.level(character.velocity()).canonical();
+        let entry = entry_velocity(character).canonical();
         let full = character.rules().ticks(character.tuning().blink.recharge);
         let Memory { spent, recharge, .. } = character.moves().blink;
         let recharge = if spent == 0 { full } else { recharge };

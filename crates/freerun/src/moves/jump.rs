@@ -21,6 +21,8 @@ table! {
         air_jumps: u32 = 0, "", 0.0..=1000.0;
         /// Whether letting go early ends the rise.
         cut: bool = false;
+        /// Whether holding the button jumps again on every landing.
+        repeat_while_held: bool = false;
         /// Whether the jump and fall curves stretch in weaker gravity than the tuning's, and shrink in stronger.
         follows_gravity: bool = false;
     }
@@ -60,11 +62,14 @@ impl<G: Game> Move<G> for Jump {
     fn prepare(&self, character: &mut Character<'_, G>) {
         let (rules, jump) = (character.rules(), &character.tuning().jump);
         let (pressed, grounded) = (character.pressed(Button::Jump), character.is_grounded());
+        let repeats = jump.repeat_while_held && grounded && character.held(Button::Jump);
         let memory = &mut character.moves().jump;
         count_down(&mut memory.buffer);
         count_down(&mut memory.coyote);
         if pressed {
             memory.buffer = rules.ticks(jump.buffer_time) + 1;
+        } else if repeats {
+            memory.buffer = memory.buffer.max(1);
         }
         if grounded {
             (memory.coyote, memory.air_jumps) = (rules.ticks(jump.coyote_time) + 1, 0);
@@ -91,6 +96,11 @@ impl<G: Game> Character<'_, G> {
     /// Gives back the air jumps that were used, as landing does.
     pub fn restore_air_jumps(&mut self) {
         self.moves().jump.air_jumps = 0;
+    }
+
+    /// Whether it has walked off an edge within the coyote time.
+    pub(crate) fn has_just_left_ground(&self) -> bool {
+        self.state().moves.jump.coyote > 0 && !self.is_grounded()
     }
 
     pub(crate) fn end_coyote_time(&mut self) {

@@ -7,8 +7,8 @@ use super::{count_down, substeps};
 use crate::math::scalar::{self, max, min};
 use crate::tuning::{choice, table};
 use crate::{
-    Appearance, Button, Character, Contact, Error, Event, Game, Move, Reason, Response, State,
-    Tuning, Vec3,
+    Anchor, Appearance, Button, Character, Contact, Error, Event, Game, Move, Reason, Response,
+    State, Tuning, Vec3,
 };
 use serde::{Deserialize, Serialize};
 
@@ -16,6 +16,8 @@ pub(crate) const NAME: &str = "wall_run";
 
 /// How fast the character closes the gap to the wall.
 const HUG_SPEED: f32 = 3.0;
+/// The modes through which `max_climb` goes on counting. Any other holds on to something.
+const UNSUPPORTED_MODES: [&str; 5] = [NAME, "air", "blink", "wingsuit", "wall_climb"];
 
 choice! {
     /// What starts and ends a wall run.
@@ -64,6 +66,16 @@ table! {
         tilt: f32 = 15.0, "°", -90.0..=90.0;
         /// How long that roll takes, each way.
         tilt_time: f32 = 0.15, "s", 0.0..=10.0;
+        /// The horizontal speed past which a jump only turns the velocity. Without it, jumps along one wall gain without limit.
+        max_jump_speed: Option<f32> = None, "m/s", 0.0..=1000.0;
+        /// How far above the lowest run since the last landing another may start. Without it, walls can be climbed for ever.
+        max_climb: Option<f32> = None, "m", 0.0..=1000.0;
+        /// The hardest that it slows a fall. Without it, any fall is stopped within `level_time`.
+        max_braking: Option<f32> = None, "m/s²", 0.0..=100_000.0;
+        /// How far out from the wall the stick must point to leave it.
+        release_angle: Option<f32> = None, "°", 0.0..=90.0;
+        /// Whether crouching leaves the wall.
+        crouch_releases: bool = false;
     }
 }
 
@@ -90,6 +102,14 @@ pub(crate) struct Memory {
     out: Vec3,
 }
 
+/// Where the lowest run since the last landing began.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct LowestRun {
+    feet: Anchor,
+    /// A teleport since then makes it void.
+    teleports: u8,
+}
+
 pub(super) struct WallRun;
 
 impl<G: Game> Move<G> for WallRun {
@@ -103,6 +123,13 @@ impl<G: Game> Move<G> for WallRun {
 
     fn prepare(&self, character: &mut Character<'_, G>) {
         count_down(&mut character.moves().wall_run.delay);
+        if let Some(lowest) = character.later().lowest_run {
+            let state = character.state();
+            let is_held_up = !UNSUPPORTED_MODES.iter().any(|mode| state.mode() == *mode);
+            if state.is_grounded() || is_held_up || state.teleports != lowest.teleports {
+                character.later().lowest_run = None;
+            }
+        }
     }
 
     fn prepare_withheld(&self, character: &mut Character<'_, G>) {
@@ -130,7 +157,9 @@ impl<G: Game> Move<G> for WallRun {
             && character
                 .floor_at(Vec3::ZERO, -run.min_height, character.tuning().body.radius)
                 .is_none()
-            && run.footholds().into_iter().all(|share| has_foothold(character, &wall, share));
+            && release(character, out).is_none()
+            && run.footholds().into_iter().all(|share| has_foothold(character, &wall, share))
+            && is_low_enough(character, &wall);
         if starts {
             character.moves().wall_run.out = out.canonical();
         }
@@ -147,11 +176,14 @@ impl<G: Game> Move<G> for WallRun {
         let jumps = character.take_jump() && run.trigger == WallRunTrigger::Auto
             || run.trigger == WallRunTrigger::HoldJump && !character.held(Button::Jump);
         if !jumps {
-            return character.is_grounded().then_some("landed");
+            let out = character.moves().wall_run.out;
+            return character.is_grounded().then_some("landed").or_else(|| release(character, out));
         }
         let out = character.moves().wall_run.out;
         let along = character.level(character.velocity()).reject(out);
-        character.launch(along + out * run.jump_out + character.up() * run.jump_up);
+        let fastest = max(run.max_jump_speed.unwrap_or(f32::INFINITY), along.length());
+        let away = (along + out * run.jump_out).clamp_length(fastest);
+        character.launch(away + character.up() * run.jump_up);
         character.raise(Event::take_off("wall_jump"));
         Some("jump")
     }
@@ -193,6 +225,31 @@ impl<G: Game> Move<G> for WallRun {
     }
 }
 
+/// Why the player wants to be off a wall that faces `out`, if so.
+fn release<G: Game>(character: &Character<'_, G>, out: Vec3) -> Option<Reason> {
+    let (run, wish) = (&character.tuning().wall_run, character.wish());
+    let steers_away =
+        |angle: f32| wish.dot(out) > max(scalar::sin(angle) - 1e-3, 1e-3) * wish.length();
+    let crouches = run.crouch_releases && character.held(Button::Crouch);
+    crouches
+        .then_some("crouched")
+        .or(run.release_angle.is_some_and(steers_away).then_some("steered_away"))
+}
+
+/// Whether `max_climb` lets a run start here. If this one is the lowest so far, it is noted.
+fn is_low_enough<G: Game>(character: &mut Character<'_, G>, wall: &Contact) -> bool {
+    let Some(limit) = character.tuning().wall_run.max_climb else { return true };
+    let (feet, teleports) = (character.state().position(), character.state().teleports);
+    let lowest =
+        character.later().lowest_run.and_then(|lowest| character.anchor_point(&lowest.feet));
+    let climbed = lowest.map_or(0.0, |lowest| lowest.to(feet).dot(character.up()));
+    if climbed <= 0.0 {
+        character.later().lowest_run =
+            Some(LowestRun { feet: character.anchor(wall.id, feet), teleports });
+    }
+    climbed <= limit
+}
+
 /// One substep, `elapsed` seconds into the run.
 fn run_along<G: Game>(
     character: &mut Character<'_, G>,
@@ -224,7 +281,8 @@ fn run_along<G: Game>(
             -character.tuning().fall.terminal_speed,
         )
     } else {
-        rising * max(1.0 - dt / max(run.level_time - elapsed, 0.5 * dt), 0.0)
+        let faded = rising * max(1.0 - dt / max(run.level_time - elapsed, 0.5 * dt), 0.0);
+        min(faded, rising + run.max_braking.unwrap_or(f32::INFINITY) * dt)
     };
 
     // The gap to the face's plane, so that passing its end does not draw the character round behind it.

@@ -6,6 +6,7 @@
 
 use crate::character::{Drift, Occupied, Playing};
 use crate::collision::Crush;
+use crate::moves::wall_run::LowestRun;
 use crate::moves::with_built_in_moves;
 use crate::{Name, Vec3};
 use serde::de::{self, MapAccess, Visitor};
@@ -31,6 +32,7 @@ macro_rules! entries {
             crush: Option<Crush>,
             /// The velocity that a hook in flight has from the deck that it was fired on.
             hook_drift: Vec3,
+            lowest_run: Option<LowestRun>,
             wrapping: crate::moves::grapple::Wrapping,
             /// How far the eyes are below where they would be at once, from stairs and from crouching.
             eye_lag: [f32; 2],

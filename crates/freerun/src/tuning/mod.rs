@@ -6,8 +6,8 @@ mod presets;
 mod profile;
 
 pub use crate::character::{FacingMode, FacingTuning};
-pub use crate::moves::air::{AirTuning, FallTuning};
-pub use crate::moves::blink::BlinkTuning;
+pub use crate::moves::air::{AirModel, AirTuning, FallTuning};
+pub use crate::moves::blink::{BlinkDirection, BlinkTuning};
 pub use crate::moves::grapple::{GrappleTuning, HookKind, PullKind, RopeKind};
 pub use crate::moves::jump::JumpTuning;
 pub use crate::moves::mantle::MantleTuning;

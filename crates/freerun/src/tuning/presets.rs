@@ -1,7 +1,10 @@
 //! Ready-made tunings. Files store only what differs from these, so their values never change.
 
-use super::{Deploy, FacingMode, HookKind, RopeKind, Tuning, WallRunTrigger, WingsuitModel};
-use crate::Game;
+use super::{
+    AirModel, BlinkDirection, Deploy, FacingMode, HookKind, RopeKind, Tuning, WallRunTrigger,
+    WingsuitModel,
+};
+use crate::{Curve, Game};
 
 /// A ready-made tuning.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -114,9 +117,32 @@ fn parkour<G: Game>(tuning: &mut Tuning<G>) {
     tuning.rail.enabled = true;
     tuning.grapple.wrap = true;
     tuning.body.smooth_eyes = true;
+    tuning.jump.follows_gravity = true;
+    tuning.blink.direction = BlinkDirection::Stick;
+    let run = &mut tuning.wall_run;
+    (run.max_jump_speed, run.max_climb, run.max_braking) = (Some(11.0), Some(4.0), Some(30.0));
+    (run.release_angle, run.crouch_releases) = (Some(40.0), true);
 }
 
+/// Source's numbers, at 2.54 cm to its unit.
 fn quake<G: Game>(tuning: &mut Tuning<G>) {
+    const GRAVITY: f32 = 20.32;
+    const JUMP_HEIGHT: f32 = 1.143;
+    const TERMINAL_SPEED: f32 = 88.9;
+    let (walk, rise_time) = (&mut tuning.walk, (2.0 * JUMP_HEIGHT / GRAVITY).sqrt());
+    (walk.speed, walk.sprint_speed, walk.crouch_speed) = (8.128, 8.128, 2.709);
+    (walk.acceleration, walk.braking) = (81.28, 32.5);
+    tuning.gravity.y = -GRAVITY;
+    tuning.body.step_height = 0.457;
+    // Every curve is the path that gravity would give.
+    tuning.jump.curve =
+        Curve::from_defaults([[0.0, 0.0], [rise_time, JUMP_HEIGHT], [2.0 * rise_time, 0.0]]);
+    tuning.fall.ledge =
+        Curve::from_defaults([[0.0, 0.0], [TERMINAL_SPEED / GRAVITY, TERMINAL_SPEED]]);
+    (tuning.fall.after_jump, tuning.fall.terminal_speed) =
+        (tuning.fall.ledge.clone(), TERMINAL_SPEED);
+    (tuning.jump.follows_gravity, tuning.jump.repeat_while_held) = (true, true);
+    (tuning.air.model, tuning.air.crouch_lifts_feet) = (AirModel::Quake, true);
     tuning.swim.enabled = true;
     tuning.ladder.enabled = true;
 }

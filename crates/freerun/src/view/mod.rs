@@ -176,7 +176,10 @@ impl View {
         let limit = tuning.body.step_height * MAX_STEP_LAG;
         self.step_lag = clamp(self.step_lag * decay(tuning.view.step_rate, dt), -limit, limit);
         let wanted = tuning.body.eye_height(seen.height);
-        self.eye_height = lerp(wanted, self.eye_height, decay(tuning.view.crouch_rate, dt));
+        // Lifting the feet leaves the head where it is, so there is nothing to smooth.
+        let tucks = tuning.air.crouch_lifts_feet && seen.mode == "air";
+        let behind = if tucks { 0.0 } else { decay(tuning.view.crouch_rate, dt) };
+        self.eye_height = lerp(wanted, self.eye_height, behind);
         self.cues.eye_height = seen.eye_height.unwrap_or(self.eye_height - self.step_lag);
     }
 

@@ -45,8 +45,8 @@ fn play(seed: u64, preset: Preset, rate: u32, velocity: DVec3) -> Run {
 #[test]
 fn random_play_on_a_moving_deck_is_the_same_as_at_rest() {
     let (mut random, mut modes) = (Random::new(11), Vec::new());
-    for seed in 0..120 {
-        let (preset, rate) = (Preset::ALL[seed % 6], RATES[seed / 6 % 4]);
+    for seed in 0..160 {
+        let (preset, rate) = (Preset::ALL[seed % Preset::ALL.len()], RATES[seed / 10 % 4]);
         let velocity =
             DVec3::from([25.0, 9.0, 25.0].map(|most| random.between(-most, most).into()));
         let [still, moving] = [DVec3::ZERO, velocity].map(|it| play(seed as u64, preset, rate, it));

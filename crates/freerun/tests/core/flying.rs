@@ -177,3 +177,14 @@ fn a_low_wall_costs_a_level_flyer_no_speed_at_any_tick_rate() {
         );
     }
 }
+
+#[test]
+fn a_wingsuit_that_opens_by_itself_leaves_a_ledge_once() {
+    for rate in RATES {
+        let mut run = with_preset(Preset::Glider)
+            .rate(rate)
+            .among([block([-9.0, -9.0, -9.0], [2.0, 0.0, 9.0])]);
+        assert!(run.forward().wait(1.0).now().mode == "wingsuit");
+        assert_eq!(run.events_of_kind("landed").len(), 0, "{rate} Hz");
+    }
+}

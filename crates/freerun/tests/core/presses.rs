@@ -73,6 +73,14 @@ fn a_lift_that_runs_into_a_roof_gives_its_rider_back() {
 }
 
 #[test]
+fn a_frozen_character_that_is_pushed_off_a_ledge_is_no_longer_on_the_ground() {
+    let piston =
+        block([-3.0, 0.1, -5.0], [-0.5, 4.0, 5.0]).with_motion(Motion::linear([3.0, 0.0, 0.0]));
+    let mut run = platformer().among([block([-9.0, -9.0, -9.0], [0.5, 0.0, 9.0]), piston]);
+    assert!(!run.ticks(1).apply(Effect::freeze(2.0)).wait(1.0).now().grounded);
+}
+
+#[test]
 fn a_moving_body_that_appears_on_a_character_does_not_pin_it() {
     let mut run = platformer().among([floor()]);
     let cart = Body::new(Shape::cuboid([2.0, 1.0, 2.0]).unwrap()).at([0.0, 0.5, 0.0]);

@@ -1,7 +1,9 @@
 //! One tick of ordinary flight: steering, falling, and answering what is hit.
 
 use super::air_path::{self, Clock, Path, RISING};
+use super::strafing::air_accelerate;
 use crate::math::scalar::{max, min};
+use crate::tuning::AirModel;
 use crate::{Character, Contact, Event, Game, Response, Travelled, Vec3};
 use serde::{Deserialize, Serialize};
 
@@ -71,7 +73,11 @@ impl<G: Game> Character<'_, G> {
         // A curve that starts gently, or with a wind-up, has not landed just because it has yet to rise.
         let winding_up =
             plan.velocity.dot(up).abs() < WIND_UP_SPEED && self.rise_to_come() > WIND_UP_RISE;
-        let response = if winding_up { Response::Climbing } else { Response::Upright };
+        let response = match self.tuning().air.model {
+            _ if winding_up => Response::Climbing,
+            AirModel::Steer => Response::Upright,
+            AirModel::Quake => Response::Surfing,
+        };
         if let Travelled { wall: Some(wall), downhill, .. } =
             self.travel(plan.displacement, response)
         {
@@ -100,7 +106,11 @@ fn answer_hit<G: Game>(character: &mut Character<'_, G>, wall: &Contact, planned
     let facing_up = wall.normal.dot(up);
     let deflected = (velocity.dot(up) - planned_speed).abs() > RISING;
     let in_jump = matches!(character.moves().air.path, Path::Jump { .. });
-    if facing_up < CEILING_UP && in_jump && planned_speed > 0.0 {
+    if character.tuning().air.model == AirModel::Quake {
+        if deflected {
+            character.leave_curve();
+        }
+    } else if facing_up < CEILING_UP && in_jump && planned_speed > 0.0 {
         character.set_velocity(velocity.reject(up));
         character.moves().air.path = Path::Ledge { clock: Clock::default() };
     } else if facing_up > SLOPE_UP && wall.normal == wall.face_normal && deflected {
@@ -114,8 +124,12 @@ fn steer<G: Game>(character: &Character<'_, G>, velocity: Vec3) -> Vec3 {
     if wish == Vec3::ZERO {
         return velocity;
     }
+    let air = &character.tuning().air;
+    if air.model == AirModel::Quake {
+        return air_accelerate(air, velocity, wish, character.dt());
+    }
     let limit = max(velocity.length(), character.top_speed() * wish.length());
-    let push = wish * (character.tuning().air.acceleration * character.dt());
+    let push = wish * (air.acceleration * character.dt());
     let Some(downhill) = character.state().moves.air.slope else {
         return (velocity + push).clamp_length(limit);
     };

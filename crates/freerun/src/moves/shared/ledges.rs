@@ -127,16 +127,12 @@ impl<G: Game> Character<'_, G> {
         let height = [body.height, body.crouched()].into_iter().find(|&height| {
             self.is_clear(lift, lift + across, height) && self.is_clear(Vec3::ZERO, lift, height)
         })?;
-        // A glancing fall off the edge may have thrown the character away from it.
-        let (inward, velocity) = (
-            across.normalize_or_zero(),
-            self.level(self.velocity() - self.velocity_of(top.id.body)),
-        );
+        let velocity = self.level(self.velocity() - self.velocity_of(top.id.body));
         Some(Climb {
             top: self.anchor(top.id, top.point),
             stance: top.point.to(self.state().position().offset(path)).canonical(),
             path: path.canonical(),
-            exit: (velocity - inward * scalar::min(velocity.dot(inward), 0.0)).canonical(),
+            exit: velocity.canonical(),
             crouched: height < body.height,
             ticks: 0,
         })
@@ -168,6 +164,10 @@ impl<G: Game> Character<'_, G> {
         }
         self.set_velocity(self.level(climb.exit) - up * CLEARANCE);
         self.travel(up * (-2.0 * CLEARANCE), Response::Upright);
+        // A glancing fall off the edge, or a bump on the top, may have turned the velocity away from it.
+        let inward = self.level(climb.path).normalize_or_zero();
+        let backward = inward * scalar::min(self.velocity().dot(inward), 0.0);
+        self.set_velocity(self.velocity() - self.along_ground(backward));
         ClimbProgress::Finished
     }
 }

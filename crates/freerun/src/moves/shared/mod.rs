@@ -7,6 +7,7 @@ pub(crate) mod air_path;
 pub(crate) mod ground_motion;
 pub(crate) mod ledges;
 mod lines;
+mod strafing;
 
 pub use air_motion::AirPlan;
 pub use ground_motion::WalkPlan;

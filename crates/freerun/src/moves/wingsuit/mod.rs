@@ -135,9 +135,13 @@ impl<G: Game> Move<G> for Wingsuit {
         };
         let near_level = velocity.dot(character.up()).abs() <= NEAR_LEVEL * velocity.length();
         character.set_velocity(velocity);
-        let wall = character
-            .travel(displacement, if near_level { Response::Skimming } else { Response::Glancing })
-            .wall;
+        let response = match near_level {
+            // Landing on the edge that it has just walked off, it would only walk off again.
+            _ if character.has_just_left_ground() => Response::Climbing,
+            true => Response::Skimming,
+            false => Response::Glancing,
+        };
+        let wall = character.travel(displacement, response).wall;
 
         let was_scraping =
             std::mem::replace(&mut character.moves().wingsuit.scraping, wall.is_some());
