@@ -145,7 +145,7 @@ impl Reader {
             _ if self.version == 1 => return Err(Fault::Damaged),
             record::NEXT_LEVEL => self.check(bytes).map(|()| Record::NextLevel)?,
             record::CHANGE => unpack(bytes.blob()?).map_or(Record::Unknown, Record::Change),
-            record::FIRST_SKIPPABLE.. => bytes.blob().map(|_| Record::Unknown)?,
+            record::FIRST_UNUSED.. => bytes.blob().map(|_| Record::Unknown)?,
             _ => return Err(Fault::Damaged),
         })
     }

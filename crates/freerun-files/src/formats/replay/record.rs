@@ -37,10 +37,10 @@ pub(super) const END: u8 = 7 << 2;
 pub(super) const BLOCK: u8 = 8 << 2;
 /// As [`END`], and another header follows, with the recording of the next level.
 pub(super) const NEXT_LEVEL: u8 = 9 << 2;
-/// This tag and all above it are followed by one blob, so a reader can skip those of later releases.
-pub(super) const FIRST_SKIPPABLE: u8 = CHANGE;
 /// A [`Change`] of the world, before the steps that follow.
 pub(super) const CHANGE: u8 = 10 << 2;
+/// This tag and all above it are for later releases. One blob follows each, so a reader can skip it.
+pub(super) const FIRST_UNUSED: u8 = 11 << 2;
 
 /// The size of a [`BLOCK`] record, and of a record that closes a block.
 pub(super) const BLOCK_START_BYTES: usize = 7;
