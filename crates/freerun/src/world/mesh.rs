@@ -3,13 +3,15 @@
 use super::bvh::{Bvh, Corners, Line, Probe};
 use crate::geometry::ray;
 use crate::limits::MAX_SHAPE_SIZE;
-use crate::math::scalar::min;
+use crate::math::scalar::{max, min};
 use crate::{DVec3, Error, Sink, Vec3};
 
 /// How far the inside of an unmarked mesh is looked for. A larger hollow is taken to be a room.
 const MAX_THICKNESS: f64 = 1.2;
 /// A point this near the back of a face is inside, however thick the solid is.
 const SHALLOW: f64 = 0.3;
+/// A triangle that is wider than this has an area, however far from its origin it is.
+const WIDEST_LINE: f64 = 1e-4;
 
 /// What counts as the inside of a mesh.
 #[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
@@ -30,7 +32,7 @@ struct Triangle {
 #[derive(Debug)]
 pub(super) struct Mesh {
     vertices: Vec<[f32; 3]>,
-    /// In the order of the tree's items.
+    /// In the order of the tree's items. Those with no area come last, and are not in the tree.
     triangles: Vec<Triangle>,
     tree: Bvh,
     inside: Inside,
@@ -39,6 +41,15 @@ pub(super) struct Mesh {
 
 fn bounds_of([a, b, c]: [Vec3; 3]) -> Corners {
     [a.min(b).min(c), a.max(b).max(c)]
+}
+
+/// Whether it is wider than the rounding of its corners could make a line.
+fn has_area(corners: [Vec3; 3]) -> bool {
+    let [a, b, c] = corners.map(Vec3::as_dvec3);
+    let longest = max(a.distance(b), max(b.distance(c), c.distance(a)));
+    let farthest = max(a.length(), max(b.length(), c.length()));
+    let rounding = min(farthest * f64::from(f32::EPSILON), WIDEST_LINE);
+    (b - a).cross(c - a).length() > longest * rounding
 }
 
 impl Mesh {
@@ -71,14 +82,13 @@ impl Mesh {
             }
             hasher.update(&bytes);
         }
-        let boxes = triangles
-            .iter()
-            .map(|triangle| bounds_of(triangle.map(|vertex| vertices[vertex as usize].into())));
-        let (tree, order) = Bvh::new(boxes, 4);
-        let triangles = order
-            .into_iter()
-            .map(|index| Triangle { vertices: triangles[index as usize], index })
-            .collect();
+        let corners = |index: u32| triangles[index as usize].map(|at| vertices[at as usize].into());
+        let (felt, unfelt): (Vec<u32>, Vec<u32>) =
+            (0..triangles.len() as u32).partition(|&index| has_area(corners(index)));
+        let (tree, order) = Bvh::new(felt.iter().map(|&index| bounds_of(corners(index))), 4);
+        let indices = order.into_iter().map(|item| felt[item as usize]).chain(unfelt);
+        let triangles =
+            indices.map(|index| Triangle { vertices: triangles[index as usize], index }).collect();
         Ok(Self { vertices, triangles, tree, inside, fingerprint: hasher.digest() })
     }
 

@@ -40,7 +40,9 @@ impl<F: FnMut(u32, [Vec3; 3], f32)> Receiver for Visitor<F> {
 }
 
 impl Shape {
-    /// Any triangles: open or closed, overlapping, with or without area. A primitive's index is its triangle's.
+    /// Any triangles: open, closed or overlapping. A primitive's index is its triangle's.
+    ///
+    /// A triangle with no area draws nothing, so it is not felt either.
     pub fn mesh(vertices: Vec<[f32; 3]>, triangles: Vec<[u32; 3]>) -> Result<Self, Error> {
         Mesh::new(vertices, triangles, Inside::BetweenBackFaces)
             .map(|mesh| Self(Kind::Mesh(Arc::new(mesh))))

@@ -214,3 +214,35 @@ fn a_broken_file_is_refused_with_its_cause() {
     let pointer = "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n";
     assert_refused(read("x.obj", pointer), "git lfs pull");
 }
+
+#[test]
+fn what_has_no_area_is_not_felt() {
+    let felt = |level: &Level| {
+        let mut count = 0;
+        for (_, body) in level.world().bodies(0) {
+            body.shape().for_each_primitive(|_, _, _| count += 1);
+        }
+        (level.triangle_count(), count)
+    };
+    // Two triangles in one strip, joined by the four that repeat a corner.
+    let mut file = Gltf::square();
+    let positions = file.floats(&[
+        [0., 0., 0.],
+        [0., 1., 0.],
+        [1., 0., 0.],
+        [7., 1., 0.],
+        [8., 0., 0.],
+        [8., 1., 0.],
+    ]);
+    let indices = file.accessor(&[0, 1, 2, 2, 3, 3, 4, 5], 5121, 8, "SCALAR");
+    *file.primitive() =
+        json!({"attributes": {"POSITION": positions}, "indices": indices, "mode": 5});
+    assert_eq!(felt(&file.level()), (6, 2));
+
+    for (scale, expected) in [([0.0; 3], 0), ([3.0, 0.0, 1.0], 0), ([3.0, 0.001, 0.0], 2)] {
+        let turned = json!([0.1, 0.5, 0.3, 0.8]);
+        let outer = json!({"translation": [17, 9, 21], "rotation": turned, "scale": scale, "children": [1]});
+        let file = Gltf::with_nodes(json!([outer, {"mesh": 0, "rotation": [0, 0, 0.2, 0.9]}]));
+        assert_eq!(felt(&file.level()), (2, expected), "{scale:?}");
+    }
+}
