@@ -2,8 +2,6 @@
 # folder with levels/ and gltf-samples/, each with a SOURCES.md that tables what is expected.
 if [[ ! -d $SAMPLES/levels ]]; then
     echo "skipped: there is no $SAMPLES/levels"
-    exit 0
+    exit "$SKIPPED"
 fi
-command -v python3 >/dev/null || need_apt python3
-cargo build --locked --quiet
-python3 .ci/real_files.py "$CARGO_TARGET_DIR/debug/freerun" "$SAMPLES"
+SAMPLES=$SAMPLES cargo test --locked --quiet --test files -- --ignored level::real

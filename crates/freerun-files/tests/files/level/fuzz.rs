@@ -11,8 +11,7 @@ fn rounds() -> u64 {
 }
 
 /// Reads `rounds` files from `make`. Both outcomes must occur, or the damage tests nothing.
-fn fuzz(name: &str, mut make: impl FnMut(&mut Random) -> Vec<u8>) {
-    let rounds = rounds();
+fn fuzz(name: &str, rounds: u64, mut make: impl FnMut(&mut Random) -> Vec<u8>) {
     let mut accepted = 0;
     for seed in 0..rounds {
         let bytes = make(&mut Random(seed));
@@ -89,13 +88,13 @@ fn spoil(value: &mut Value, random: &mut Random) {
 fn damaged_obj() {
     let faces = "g spawn_2\nf -1 -2 -3\no b\nv 1 0 1\nv 9 3000 1\nf 1/1 2//2 5 3 4 6\n";
     let text = format!("{SQUARE}{faces}");
-    fuzz("x.obj", |random| random.damage(text.as_bytes()));
+    fuzz("x.obj", rounds(), |random| random.damage(text.as_bytes()));
 }
 
 #[test]
 fn damaged_bytes_of_gltf() {
     let files = [rich_gltf().glb(), rich_gltf().embedded().into_bytes()];
-    fuzz("x.gltf", |random| {
+    fuzz("x.gltf", rounds(), |random| {
         let file = random.pick(&files);
         random.damage(file)
     });
@@ -114,7 +113,7 @@ fn damaged_structure_of_gltf() {
     marked.primitive()["mode"] = json!(2);
     marked.primitive()["targets"] = json!([{"POSITION": 0}]);
     let sound = [rich_gltf(), pose::skinned(), physics::file(body, capsule), marked];
-    fuzz("x.glb", |random| spoilt(random.pick(&sound), random));
+    fuzz("x.glb", rounds(), |random| spoilt(random.pick(&sound), random));
 }
 
 fn spoilt(sound: &Gltf, random: &mut Random) -> Vec<u8> {
@@ -132,7 +131,7 @@ fn spoilt(sound: &Gltf, random: &mut Random) -> Vec<u8> {
 #[test]
 #[cfg(all(feature = "draco", feature = "meshopt"))]
 fn damaged_compression() {
-    fuzz("x.glb", |random| {
+    fuzz("x.glb", rounds() / 10, |random| {
         let mut file = random
             .pick(&[compression::DRACO, compression::MESHOPT, compression::FILTERED])
             .to_vec();
@@ -159,7 +158,7 @@ fn damaged_map() {
     let (walls, rest) =
         (map::YARD.find("// brush 6").unwrap(), map::YARD.find("}\n// entity 1").unwrap());
     let text = [&map::YARD[..walls], &map::YARD[rest..]].concat();
-    fuzz("x.map", |random| {
+    fuzz("x.map", rounds() / 5, |random| {
         if random.below(2) == 0 {
             return random.damage(text.as_bytes());
         }

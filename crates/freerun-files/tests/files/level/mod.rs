@@ -12,6 +12,8 @@ mod map;
 mod obj;
 mod physics;
 mod pose;
+mod real;
+mod released;
 mod spawning;
 mod volumes;
 
