@@ -79,6 +79,8 @@ const EXAMPLES: &[Example] = &[
     ("slide-slope", "walk slide walk", |run| (run.speed(2.0) - run.speed(1.0), 20.0 * (1.0 - 0.3 * 2.0) / 5f64.sqrt())),
     ("stairs", "walk", |run| (run.travel(0.2, 2.2), 12.0)),
     ("stim", "walk", |run| (run.travel(2.0, 10.0), 8.0 * 6.0 * 1.15)),
+    ("strafe", "air", |run| (f64::from(run.at(1.0).velocity.x.hypot(run.at(1.0).velocity.z)).powi(2), 4.0 * 4.0 + 5.0 * 0.76 * 0.76)),
+    ("surf", "air", |run| (run.peak() - run.at(0.1).position.y, (run.speed(0.1).powi(2) - 15.0 * 15.0) / 40.0)),
     ("swim", "air swim walk", |run| (run.speed(6.0), 3.5f64.hypot(1.0))),
     ("vault", "walk vault air walk", |run| (run.travel(0.5, 2.0), 1.5 * 9.0)),
     ("volumes", "walk air walk", |run| (run.peak(), 10.0 * 10.0 / (2.0 * 10.0))),

@@ -47,6 +47,13 @@ fn the_traversal_moves_measure_as_their_numbers_imply() {
 }
 
 #[test]
+fn a_second_of_strafing_adds_sixty_caps_squared() {
+    let quake = Preset::Quake.tuning::<()>();
+    let expected = (quake.walk.speed.powi(2) + 60.0 * 0.76 * 0.76).sqrt();
+    assert_near(Measurements::of(&quake).unwrap().strafe_speed, expected, 0.02 * expected);
+}
+
+#[test]
 fn what_is_off_is_zero_and_what_never_ends_is_infinite() {
     let plain = Measurements::of(&Preset::Platformer.tuning::<()>()).unwrap();
     let off = [
