@@ -1,6 +1,6 @@
 //! A player for tests and for filling a server.
 
-use freerun::{Button, Game, Geometry, Input, Random, Ray, RayHit, Rules, State};
+use freerun::{Button, DVec3, Game, Geometry, Input, Random, Ray, RayHit, Region, Rules, State};
 
 /// The fastest that the view turns, in degrees per second.
 const TURN_SPEED: f32 = 540.0;
@@ -8,6 +8,8 @@ const TURN_SPEED: f32 = 540.0;
 const TREMOR: f32 = 0.3;
 /// How many directions are tried when looking for something to use.
 const GLANCES: usize = 16;
+/// How far away it notices ladders, volumes and lines, in metres.
+const SIGHT: f64 = 15.0;
 
 /// A seeded player that tries every built-in move on any level, and turns its view on every tick.
 ///
@@ -34,6 +36,9 @@ enum Routine {
     Mantle,
     Swing,
     Glide,
+    /// Runs at water, a ladder or a line, and jumps if that is above it.
+    Seek { height: f32 },
+    Vault,
 }
 
 impl Bot {
@@ -94,13 +99,15 @@ impl Bot {
     fn choose<G: Game>(&mut self, senses: &Senses<G>) {
         self.aim =
             [self.look[0] + self.random.between(-120.0, 120.0), self.random.between(-25.0, 15.0)];
-        let found = match self.random.bits() % 9 {
+        let found = match self.random.bits() % 12 {
             0 => Some(Routine::Slide),
             1 => Some(Routine::Blink),
             2 => Some(Routine::Glide),
             3 | 4 => self.find_wall(senses),
             5 | 6 => self.find_ledge(senses),
             7 => self.find_anchor(senses),
+            8 | 9 => self.find_fixture(senses),
+            10 => self.find_hurdle(senses),
             _ => None,
         };
         let stick = [self.random.between(-1.0, 1.0), self.random.between(-0.5, 1.0)];
@@ -146,6 +153,34 @@ impl Bot {
         Some(Routine::Swing)
     }
 
+    fn find_hurdle<G: Game>(&mut self, senses: &Senses<G>) -> Option<Routine> {
+        let is_low = |aim, hit: &RayHit| senses.cast(1.4, aim, hit.distance + 2.0).is_none();
+        self.glance([0.0; 2], |aim| senses.cast(0.6, aim, 18.0).filter(|hit| is_low(aim, hit)))?;
+        Some(Routine::Vault)
+    }
+
+    /// Aims at a ladder that it can see, or else at a volume or a line that is near.
+    fn find_fixture<G: Game>(&mut self, senses: &Senses<G>) -> Option<Routine> {
+        let ladder = |aim| senses.cast(1.0, aim, SIGHT as f32).filter(|hit| hit.surface.ladder);
+        if self.random.chance(0.5) && self.glance([0.0; 2], ladder).is_some() {
+            return Some(Routine::Seek { height: 0.0 });
+        }
+        let (state, mut target, mut count) = (senses.state, None, 0.0);
+        let (feet, sight) = (state.position(), DVec3::splat(SIGHT));
+        let region = Region::new(feet - sight, feet + sight, senses.rules.moment(state.tick()));
+        region.volumes(senses.geometry, |_, pose, _, shape| {
+            // Each is as likely as any other to be the last that is kept.
+            count += 1.0;
+            let [low, high] = shape.bounds();
+            let nearest = pose.to_local(feet).as_vec3().max(low).min(high);
+            let start = shape.points().map_or(nearest, |points| points[0].lerp(points[1], 0.1));
+            target = self.random.chance(1.0 / count).then(|| pose.to_world(start.as_dvec3())).or(target);
+        });
+        let way = feet.to(target?);
+        self.aim = [state.angles_toward(way).0, 0.0];
+        Some(Routine::Seek { height: way.dot(state.up()) })
+    }
+
     fn turn(&mut self, dt: f32) {
         for (look, aim) in self.look.iter_mut().zip(self.aim) {
             let wanted = (aim - *look + 180.0).rem_euclid(360.0) - 180.0;
@@ -171,10 +206,18 @@ impl Bot {
             Routine::Blink => input
                 .with_button(Button::Blink, during(0.6, 0.7))
                 .with_button(Button::Jump, during(1.4, 1.7)),
+            Routine::WallRun | Routine::Mantle if senses.state.mode() == "ledge" => {
+                input.with_move(1.0, 0.0).with_button(Button::Jump, self.time % 0.9 > 0.8)
+            }
             Routine::WallRun | Routine::Mantle => {
                 let near =
                     !senses.state.is_grounded() || senses.cast(1.0, self.look, 2.5).is_some();
                 sprinting.with_button(Button::Jump, near && hopping)
+            }
+            Routine::Vault => sprinting,
+            Routine::Seek { height } => {
+                let hanging = ["ladder", "zipline", "rail"].contains(&senses.state.mode().as_str());
+                sprinting.with_button(Button::Jump, height > 0.2 && hopping && !hanging)
             }
             Routine::Swing => input
                 .with_move(0.0, if self.time < 0.5 { 0.0 } else { 1.0 })

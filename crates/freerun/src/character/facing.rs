@@ -3,7 +3,7 @@
 use super::Character;
 use crate::math::scalar::{clamp, wrap_degrees};
 use crate::tuning::{choice, table};
-use crate::{Game, Vec3};
+use crate::{Game, Quat, Vec3};
 
 choice! {
     /// What the body turns toward.
@@ -29,6 +29,14 @@ impl<G: Game> Character<'_, G> {
     /// Turns the body toward a direction, whatever the player does. Call it in every tick that this lasts.
     pub fn lock_facing(&mut self, direction: Vec3) {
         self.tick.facing_lock = self.level(direction).try_normalize();
+    }
+
+    /// Turns the player's view, and the body with it, by degrees to the left.
+    pub fn turn_view(&mut self, degrees: f32) {
+        if degrees.is_finite() {
+            self.state.turn_frame(Quat::from_axis_degrees(self.up(), degrees));
+            self.aim();
+        }
     }
 
     /// The body's yaw so far in this tick.

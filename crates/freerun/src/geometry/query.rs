@@ -1,6 +1,7 @@
 //! The questions that the simulation asks of a world, and the small answers.
 
-use crate::{BodyKey, DVec3, Layers, Vec3};
+use super::{PlacedVolume, Receiver};
+use crate::{BodyKey, DVec3, Geometry, Layers, Pose, Shape, Sink, Vec3, Volume};
 use std::sync::atomic::{AtomicU64, Ordering};
 
 /// A tick, with the tick rate that gives it a time.
@@ -53,10 +54,29 @@ impl Region {
         Self { min, max, moment, layers: Layers::ALL, for_shot: false }
     }
 
+    /// Visits the volumes that may reach into it, with the key and the pose of each, in no set order.
+    pub fn volumes(
+        &self,
+        geometry: &dyn Geometry,
+        visit: impl FnMut(BodyKey, Pose, &Volume, &Shape),
+    ) {
+        let mut visitor = VolumeVisitor(visit);
+        geometry.gather(self, &mut Sink::new(&mut visitor));
+        geometry.gather_moving(self, &mut Sink::new(&mut visitor));
+    }
+
     /// Whether another box overlaps this one.
     #[inline]
     pub fn overlaps(&self, min: DVec3, max: DVec3) -> bool {
         min.at_most(self.max) & self.min.at_most(max)
+    }
+}
+
+struct VolumeVisitor<F>(F);
+
+impl<F: FnMut(BodyKey, Pose, &Volume, &Shape)> Receiver for VolumeVisitor<F> {
+    fn volume(&mut self, PlacedVolume { source, volume, shape }: PlacedVolume) {
+        self.0(source.key, source.end, &volume, &shape);
     }
 }
 

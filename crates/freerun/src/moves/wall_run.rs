@@ -62,6 +62,8 @@ table! {
         jump_out: f32 = 5.0, "m/s", 0.0..=300.0;
         /// The upward speed of a jump.
         jump_up: f32 = 6.0, "m/s", 0.0..=300.0;
+        /// How fast the view eases round a wall that curves. At 0 it stays where the player left it.
+        view_rate: f32 = 0.0, "1/s", 0.0..=1000.0;
         /// How far the camera rolls away from the wall.
         tilt: f32 = 15.0, "°", -90.0..=90.0;
         /// How long that roll takes, each way.
@@ -130,6 +132,7 @@ impl<G: Game> Move<G> for WallRun {
                 character.later().lowest_run = None;
             }
         }
+        ease_view(character);
     }
 
     fn prepare_withheld(&self, character: &mut Character<'_, G>) {
@@ -250,6 +253,20 @@ fn is_low_enough<G: Game>(character: &mut Character<'_, G>, wall: &Contact) -> b
     climbed <= limit
 }
 
+/// Turns the view through some of the bends that the run has taken, so that a wall of flat pieces feels round.
+#[inline]
+fn ease_view<G: Game>(character: &mut Character<'_, G>) {
+    /// Less than this, in degrees, is turned at once.
+    const LAST_OF_IT: f32 = 0.01;
+    let owed = character.later().view_turn;
+    if owed != 0.0 {
+        let kept = scalar::decay(character.tuning().wall_run.view_rate, character.dt());
+        let left = if owed.abs() < LAST_OF_IT { 0.0 } else { owed * kept };
+        character.turn_view(owed - left);
+        character.later().view_turn = left + 0.0;
+    }
+}
+
 /// One substep, `elapsed` seconds into the run.
 fn run_along<G: Game>(
     character: &mut Character<'_, G>,
@@ -265,6 +282,10 @@ fn run_along<G: Game>(
     character.ride(wall.id.body);
     let out = character.level(wall.face_normal).try_normalize().ok_or("wall_ended")?;
     character.moves().wall_run.out = out.canonical();
+    if run.view_rate > 0.0 {
+        character.later().view_turn += was_out.angle_about(up, out);
+        character.lock_facing(character.velocity());
+    }
 
     // The speed along the wall as it was carries over to the wall as it is, so a curve costs nothing.
     let (velocity, along) = (character.velocity(), up.cross(out));

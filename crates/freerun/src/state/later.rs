@@ -36,6 +36,8 @@ macro_rules! entries {
             wrapping: crate::moves::grapple::Wrapping,
             /// How far the eyes are below where they would be at once, from stairs and from crouching.
             eye_lag: [f32; 2],
+            /// Degrees that the view has yet to turn, to follow a wall.
+            view_turn: f32,
             $($($module: crate::moves::$module::$memory,)?)*
         }
     };

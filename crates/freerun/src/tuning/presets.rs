@@ -122,6 +122,7 @@ fn parkour<G: Game>(tuning: &mut Tuning<G>) {
     let run = &mut tuning.wall_run;
     (run.max_jump_speed, run.max_climb, run.max_braking) = (Some(11.0), Some(4.0), Some(30.0));
     (run.release_angle, run.crouch_releases) = (Some(40.0), true);
+    tuning.wall_run.view_rate = 10.0;
 }
 
 /// Source's numbers, at 2.54 cm to its unit.
