@@ -13,7 +13,7 @@ use clap::{Parser, Subcommand};
 use freerun_files::{Level, LevelOptions};
 
 use crate::suites::line::Line;
-use crate::suites::{crowd, size, walk};
+use crate::suites::{crowd, size, unused, walk};
 use crate::timing::Timer;
 
 /// Benchmarks of Freerun. Each prints Markdown tables.
@@ -38,6 +38,8 @@ enum Suite {
         #[arg(long, default_value_t = 10)]
         seeds: u64,
     },
+    /// What a walker pays for moves that are enabled, and for volumes and platforms that are far away
+    Unused(Levels),
     /// The walker workload in a room full of small triangles
     Clutter,
     /// The cost of each move, and of a 16-tick rollback
@@ -56,7 +58,7 @@ enum Suite {
     LoadOnce { file: PathBuf },
 }
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 struct Levels {
     /// Level files, each with @X,Y,Z after it to set its spawn point
     #[arg(value_name = "LEVEL[@X,Y,Z]", default_value = "course")]
@@ -95,6 +97,7 @@ fn run(suite: Suite, timer: Timer) -> Result<()> {
         Suite::Audit { levels, seeds } => {
             levels.each(|title, level| walk::audit(title, level, seeds))?
         }
+        Suite::Unused(levels) => levels.each(|title, level| unused::compare(title, level, timer))?,
         Suite::Clutter => {
             walk::compare("A cluttered room", &scenes::level(&scenes::cluttered_room()), timer)?
         }
@@ -109,8 +112,8 @@ fn run(suite: Suite, timer: Timer) -> Result<()> {
         Suite::Threads => crowd::threads(timer)?,
         Suite::LoadOnce { file } => size::load_once(&file)?,
         Suite::All(levels) => {
-            use Suite::{Clutter, Crowd, Load, Moves, Size, Threads, Walk};
-            let all = [Walk(levels), Clutter, Moves, Size, Load, Crowd, Threads];
+            use Suite::{Clutter, Crowd, Load, Moves, Size, Threads, Unused, Walk};
+            let all = [Walk(levels.clone()), Unused(levels), Clutter, Moves, Size, Load, Crowd, Threads];
             let outcomes = all.map(|suite| run(suite, timer));
             outcomes.into_iter().collect::<Result<()>>()?;
         }

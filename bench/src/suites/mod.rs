@@ -3,4 +3,5 @@
 pub mod crowd;
 pub mod line;
 pub mod size;
+pub mod unused;
 pub mod walk;

@@ -1,8 +1,18 @@
 //! Prints the hashes of long seeded runs that use every move. Every machine must print `tests/golden.txt`.
 //!
-//! A change to the simulation that alters them needs a new `SIMULATION_REVISION`.
+//! A change to the simulation that alters them needs a new `SIMULATION_REVISION`. Each run has a hash of
+//! its whole states, and one of its behaviour: position, velocity, mode and events. The second tells
+//! whether a change to what the state stores has changed what players feel.
 
 use freerun::*;
+
+/// The buttons that the runs press. The list is fixed, so that adding a button changes no run.
+const BUTTONS: [Button; 8] = {
+    use Button::*;
+    [Jump, Sprint, Crouch, Glide, Grapple, Reel, Blink, Stim]
+};
+/// Presets take these in turn.
+const TICK_RATES: [u32; 6] = [60, 20, 144, 240, 30, 64];
 
 /// A seeded generator (SplitMix64), which needs only whole numbers.
 pub struct Dice(pub u64);
@@ -30,7 +40,7 @@ impl Dice {
             input = input.with_move(self.between(-0.7, 0.7), self.between(0.0, 3.0));
             input = input.with_look(self.between(-180.0, 180.0), self.between(-30.0, 50.0));
         }
-        for &button in Button::ALL {
+        for button in BUTTONS {
             let held = input.held(button);
             let ticks = match button {
                 Button::Jump => 20,
@@ -82,11 +92,51 @@ pub fn yard() -> Result<Vec<(u64, Body)>, Error> {
     Ok((0..).zip(bodies).collect())
 }
 
-/// Plays four characters in the yard, and shows every state to `watch`.
-pub fn play(tuning: Tuning, tick_rate: u32, mut watch: impl FnMut(&State)) -> Result<(), Error> {
+/// What the yard also has for tunings that can swim: water, wind, ladders, hurdles, ledges and lines.
+pub fn fixtures() -> Result<Vec<(u64, Body)>, Error> {
+    let volume = |name, change: &dyn Fn(&mut Volume)| {
+        let mut volume = Volume::new(name)?;
+        change(&mut volume);
+        Ok(volume)
+    };
+    let block = |size: [f32; 3], centre: [f64; 3]| Ok(Body::new(Shape::cuboid(size)?).at(centre));
+    let line = |kind, points: [[f32; 3]; 3]| {
+        Ok(Body::new(Shape::path(points)?).into_volume(volume("line", &|it| it.line = Some(kind))?))
+    };
+    let mut rungs = Surface::default();
+    rungs.ladder = true;
+    let low_gravity = Some(Gravity::Uniform(Vec3::Y * -6.0));
+    let mut bodies = vec![
+        block([14.0, 6.0, 14.0], [20.0, 0.0, 20.0])?
+            .into_volume(volume("pool", &|it| it.water = true)?),
+        block([9.0, 20.0, 9.0], [-20.0, 0.0, 20.0])?
+            .into_volume(volume("moon", &|it| it.gravity = low_gravity)?),
+        block([3.0, 8.0, 3.0], [-6.0, 0.0, -12.0])?
+            .into_volume(volume("fan", &|it| it.force = Vec3::Y * 30.0)?),
+    ];
+    for x in [-14.0, -5.0, 5.0, 14.0] {
+        let at = |y: f32, z: f32| [x as f32, y, z];
+        bodies.extend([
+            block([2.0, 9.0, 2.0], [x, 0.0, -7.0])?.with_surface(rungs),
+            block([5.0, 7.0, 2.0], [x, 0.0, 7.0])?,
+            block([0.2, 2.0, 9.0], [x + 3.0, -0.1, -16.0])?,
+            line(Line::Zipline, [at(3.5, -20.0), at(2.8, 0.0), at(3.0, 20.0)])?,
+            line(Line::Rail, [[-20.0, 0.9, x as f32], at(0.6, x as f32), [20.0, 0.7, x as f32]])?,
+        ]);
+    }
+    Ok((100..).zip(bodies).collect())
+}
+
+/// Plays four characters in the yard, and shows every state and its events to `watch`.
+pub fn play(
+    tuning: Tuning,
+    tick_rate: u32,
+    mut watch: impl FnMut(&State, &[Event]),
+) -> Result<(), Error> {
+    let fixtures = if tuning.swim.enabled { fixtures()? } else { Vec::new() };
     let (rules, mut world, mut crowd) =
         (Rules::new(tuning, tick_rate)?, World::new(), Crowd::default());
-    yard()?.into_iter().try_for_each(|(key, body)| world.insert(key, body))?;
+    yard()?.into_iter().chain(fixtures).try_for_each(|(key, body)| world.insert(key, body))?;
     let mut dice = Dice(tick_rate.into());
     let spawn = |key: u32| {
         State::new([f64::from(key), 9.0, 0.0], &rules).with_key(BodyKey(1000 + u64::from(key)))
@@ -108,22 +158,43 @@ pub fn play(tuning: Tuning, tick_rate: u32, mut watch: impl FnMut(&State)) -> Re
             };
             let input = dice.play(*state.last_input());
             step(state, &input, effect.as_slice(), &rules, &crowd.within(&world), scratch);
-            watch(state);
+            watch(state, scratch.events());
         }
     }
     Ok(())
 }
 
-/// A name and a hash for each run. A run that cannot start has the hash 0.
-pub fn hashes() -> Vec<(&'static str, u64)> {
-    let runs = Preset::ALL.iter().zip([60, 20, 144, 240, 30, 64]).map(|(preset, tick_rate)| {
-        let mut tuning: Tuning = preset.tuning();
-        tuning.body.others =
-            if tick_rate % 60 == 0 { tuning::Others::Block } else { tuning::Others::Push };
-        let mut hash = 0_u64;
-        let played = play(tuning, tick_rate, |state| hash = hash.rotate_left(7) ^ state.hash());
-        (preset.name(), played.map_or(0, |()| hash))
+/// A hash of what a player can tell of one tick.
+fn behaviour(state: &State, events: &[Event]) -> u64 {
+    let words = events.iter().flat_map(|event| match event {
+        Event::Started { name, reason, .. }
+        | Event::Ended { name, reason, .. }
+        | Event::Refused { name, reason, .. } => [event.kind().into(), *name, *reason],
+        _ => [event.kind().into(), Name::default(), Name::default()],
     });
+    let words = words.chain([state.mode()]).map(|word| BodyKey::named(word.as_str()).0);
+    let numbers = [state.position(), state.velocity().as_dvec3()].map(DVec3::to_array);
+    numbers.into_iter().flatten().map(f64::to_bits).chain(words).fold(0, mix)
+}
+
+fn mix(hash: u64, more: u64) -> u64 {
+    Random::next(&mut (hash ^ more))
+}
+
+/// Two names and hashes for each preset. A run that cannot start has the hash 0.
+pub fn hashes() -> Vec<(String, u64)> {
+    let runs =
+        Preset::ALL.iter().zip(TICK_RATES.into_iter().cycle()).flat_map(|(preset, tick_rate)| {
+            let mut tuning: Tuning = preset.tuning();
+            tuning.body.others =
+                if tick_rate % 60 == 0 { tuning::Others::Block } else { tuning::Others::Push };
+            let mut hashes = [0; 2];
+            let played = play(tuning, tick_rate, |state, events| {
+                hashes = [mix(hashes[0], state.hash()), mix(hashes[1], behaviour(state, events))];
+            });
+            let named = ["states", "behaviour"].map(|kind| format!("{} {kind}", preset.name()));
+            named.into_iter().zip(played.map_or([0; 2], |()| hashes))
+        });
     runs.collect()
 }
 

@@ -89,3 +89,11 @@ pub const SIMULATION_REVISION: u32 = 2;
 #[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]
 struct Readme;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/volumes.md")]
+struct VolumesPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/characters.md")]
+struct CharactersPage;

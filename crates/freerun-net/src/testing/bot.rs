@@ -29,7 +29,10 @@ pub struct Bot {
 
 #[derive(Clone, Copy, Debug)]
 enum Routine {
-    Stroll { stick: [f32; 2], crouch: bool },
+    Stroll {
+        stick: [f32; 2],
+        crouch: bool,
+    },
     Slide,
     Blink,
     WallRun,
@@ -37,7 +40,9 @@ enum Routine {
     Swing,
     Glide,
     /// Runs at water, a ladder or a line, and jumps if that is above it.
-    Seek { height: f32 },
+    Seek {
+        height: f32,
+    },
     Vault,
 }
 
@@ -174,7 +179,8 @@ impl Bot {
             let [low, high] = shape.bounds();
             let nearest = pose.to_local(feet).as_vec3().max(low).min(high);
             let start = shape.points().map_or(nearest, |points| points[0].lerp(points[1], 0.1));
-            target = self.random.chance(1.0 / count).then(|| pose.to_world(start.as_dvec3())).or(target);
+            target =
+                self.random.chance(1.0 / count).then(|| pose.to_world(start.as_dvec3())).or(target);
         });
         let way = feet.to(target?);
         self.aim = [state.angles_toward(way).0, 0.0];

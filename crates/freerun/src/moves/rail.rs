@@ -17,7 +17,7 @@ table! {
         reach: f32 = 0.4, "m", 0.0..=10.0;
         /// The share of the weight on the rail that slows it. A rail with this grade just sustains it.
         friction: f32 = 0.03, "", 0.0..=100.0;
-        /// The upward speed that a jump adds.
+        /// The speed that a jump adds, up and away from the rail.
         jump_up: f32 = 7.0, "m/s", 0.0..=300.0;
     }
 }
@@ -57,8 +57,9 @@ impl<G: Game> Move<G> for Rail {
 
     fn should_end(&self, character: &mut Character<'_, G>) -> Option<Reason> {
         character.take_jump().then(|| {
-            character
-                .launch(character.velocity() + character.up() * character.tuning().rail.jump_up);
+            // Square to the rail, or hopping would climb a steep one for ever.
+            let (velocity, hop) = (character.velocity(), character.tuning().rail.jump_up);
+            character.launch(velocity + character.up().reject(velocity.normalize_or_zero()) * hop);
             character.raise(Event::take_off("rail_jump"));
             // It may come down on the same rail again.
             character.later().rail = LineGrip::default();

@@ -46,3 +46,20 @@ fn once_the_buffers_have_grown_no_move_allocates() {
     assert!(play() > 0, "the counter counts");
     assert_eq!(play(), 0);
 }
+
+#[test]
+fn effects_crowds_and_volumes_allocate_only_to_grow_their_lists() {
+    let (mut steps, mut allocated) = (0, Vec::with_capacity(20_000));
+    let mut tuning: Tuning = Preset::Parkour.tuning();
+    tuning.body.others = tuning::Others::Block;
+    let mut before = 0;
+    golden::play(tuning, 60, |_, _| {
+        steps += 1;
+        allocated.extend((ALLOCATIONS.get() != before).then_some(steps));
+        before = ALLOCATIONS.get();
+    })
+    .unwrap();
+    // Four characters have a dozen lists each, and a list doubles when it grows.
+    let late = allocated.iter().filter(|&&step| step > steps / 2).count();
+    assert!(allocated.len() < 60 && late < 12, "of {steps} steps: {allocated:?}");
+}

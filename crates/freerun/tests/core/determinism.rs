@@ -7,7 +7,7 @@ use std::cell::RefCell;
 use std::collections::BTreeSet;
 
 fn yard(reversed: bool) -> World {
-    let mut bodies = golden::yard().unwrap();
+    let mut bodies = [golden::yard().unwrap(), golden::fixtures().unwrap()].concat();
     if reversed {
         bodies.reverse();
     }
@@ -34,6 +34,10 @@ impl Shuffled {
                     primitives.push((dice.below(1 << 30), key, body, index, corners, radius));
                 }
             });
+        }
+        for (key, body) in self.0.volumes(0).filter(|_| !moving) {
+            let pose = body.pose(region.moment);
+            sink.volume(key, pose, pose, body.volume().unwrap(), body.shape());
         }
         primitives.sort_by_key(|primitive| primitive.0);
         for (_, key, body, index, corners, radius) in primitives {
@@ -92,7 +96,7 @@ fn history(rules: &Rules, seed: u64, ticks: u32) -> Vec<(State, Option<Effect>)>
 
 #[test]
 fn rolling_back_gives_the_same_bits_with_any_cache_and_any_order() {
-    let rules = Rules::new(Tuning::default(), 60).unwrap();
+    let rules = Rules::new(Preset::Parkour.tuning(), 60).unwrap();
     let (history, reversed, shuffled) =
         (history(&rules, 5, 5000), yard(true), Shuffled(yard(false), RefCell::new(Dice(9))));
     assert_eq!(reversed.fingerprint(), yard(false).fingerprint());
@@ -124,8 +128,9 @@ fn rolling_back_gives_the_same_bits_with_any_cache_and_any_order() {
 #[test]
 fn random_play_never_overlaps_the_world_and_a_state_survives_being_saved() {
     let world = yard(false);
-    for (seed, rate) in [(1, 20), (2, 60), (3, 240)] {
-        let rules = Rules::new(Tuning::default(), rate).unwrap();
+    let parkour = Preset::Parkour;
+    for (seed, rate, preset) in [(1, 20, parkour), (2, 60, Preset::Default), (3, 240, parkour)] {
+        let rules = Rules::new(preset.tuning(), rate).unwrap();
         for (state, _) in &history(&rules, seed, 6000)[1..] {
             let text = serde_json::to_string(state).unwrap();
             assert!(
@@ -141,15 +146,16 @@ fn random_play_never_overlaps_the_world_and_a_state_survives_being_saved() {
 
 #[test]
 fn the_golden_runs_use_every_mode_and_match_their_hashes() {
-    let mut modes = BTreeSet::new();
-    golden::play(Tuning::default(), 60, |state| _ = modes.insert(state.mode().to_string()))
-        .unwrap();
-    assert!(
+    let modes_of = |preset: Preset| {
+        let mut modes = BTreeSet::new();
+        golden::play(preset.tuning(), 60, |state, _| _ = modes.insert(state.mode())).unwrap();
         modes
-            .iter()
-            .eq(["air", "blink", "grapple", "mantle", "slide", "walk", "wall_run", "wingsuit"]),
-        "{modes:?}"
-    );
+    };
+    assert_eq!(modes_of(Preset::Default).len(), 8);
+    let rules: Rules = Rules::new(Preset::Parkour.tuning(), 60).unwrap();
+    let (played, modifiers) = (modes_of(Preset::Parkour), ["jump", "slide_jump", "stim"]);
+    let unplayed = rules.move_names().iter().filter(|name| !played.contains(name));
+    assert_eq!(unplayed.copied().collect::<Vec<_>>(), modifiers);
     let lines = golden::hashes().into_iter().map(|(name, hash)| format!("{name} {hash:016x}"));
     assert!(
         lines.eq(include_str!("../golden.txt").lines()),

@@ -94,7 +94,7 @@ fn rewrap<G: Game>(
             let point = snag.point.offset(snag.normal * CLEARANCE).canonical();
             let (piece, axis) =
                 (rope.point.to(point), line.cross(to - *line).normalize_or_zero().canonical());
-            if earlier.len() == MAX_BENDS {
+            if earlier.len() >= MAX_BENDS {
                 break;
             }
             earlier.push(Pivot {
