@@ -1,59 +1,54 @@
-//! The water, its quays and the ways out of it, and the race that carries the line home.
+//! The quays, the ways out of the water, and the race that carries the line home.
 
 use freerun::{DVec3, Motion, Vec3};
 
 use super::fittings::{Facing, sea_ladder};
+use super::island::{EAST_ARM, NORTH_ARM};
 use super::{FOOTING, QUAY, SEABED, SOUTH_EDGE, WEST_EDGE, paint};
 use crate::built_in::builder::{Builder, EAST, WEST};
-use crate::built_in::solid::{along_y, along_z, block, column, flat, joined, loft};
+use crate::built_in::solid::{along_y, along_z, block, column, flat, loft};
 use crate::formats::level::Purpose;
 
-/// The least and the greatest X and Z of the level.
-pub(super) const WEST_END: f64 = -110.0;
-pub(super) const EAST_END: f64 = 260.0;
-pub(super) const NORTH_END: f64 = -230.0;
-pub(super) const SOUTH_END: f64 = 140.0;
 /// Low enough for a swimmer to climb onto.
 const LOW_BANK: f64 = 0.5;
 /// The X of the end of the landing stage, and the Z of its middle.
 const STAGE: [f64; 2] = [38.0, 0.0];
 
 pub(super) fn build(harbour: &mut Builder) {
-    sea(harbour);
     quays(harbour);
     race(harbour);
     landing_stage(harbour);
     boats(harbour);
 }
 
-fn sea(harbour: &mut Builder) {
-    let bed = block(WEST_END..EAST_END, SEABED - 3.0..SEABED, NORTH_END..SOUTH_END);
-    harbour.add("seabed", Purpose::Ground, bed);
-    let sea = block(WEST_EDGE - 1.0..EAST_END, FOOTING..0.0, NORTH_END..SOUTH_EDGE + 1.0);
-    harbour.volume("sea", Purpose::Water, sea).water = true;
-}
-
 fn quays(harbour: &mut Builder) {
-    let land = [
-        [WEST_END, NORTH_END],
-        [WEST_EDGE, NORTH_END],
+    let (north, east, west, south) = (NORTH_ARM - 18.0, EAST_ARM + 18.0, -54.0, SOUTH_EDGE + 30.0);
+    let paving = [
+        [west, north],
+        [WEST_EDGE, north],
         [WEST_EDGE, SOUTH_EDGE],
-        [EAST_END, SOUTH_EDGE],
-        [EAST_END, SOUTH_END],
-        [WEST_END, SOUTH_END],
+        [east, SOUTH_EDGE],
+        [east, south],
+        [west, south],
     ];
-    harbour.scenery("quays", paint::STONE, along_y(FOOTING..QUAY, &land));
-    let west = (0..8).map(|n| (Facing::East, [WEST_EDGE, -16.0 - 28.0 * f64::from(n)]));
-    let south = (0..8).map(|n| (Facing::North, [52.0 + 28.0 * f64::from(n), SOUTH_EDGE]));
-    let mut bollards = Vec::new();
+    harbour.scenery("quays", paint::STONE, along_y(FOOTING..QUAY, &paving));
+    let west = (0..6).map(|n| (Facing::East, [WEST_EDGE, -16.0 - 28.0 * f64::from(n)]));
+    let south = (0..7).map(|n| (Facing::North, [24.0 + 28.0 * f64::from(n), SOUTH_EDGE]));
     for (number, (facing, [x, z])) in (1..).zip(west.chain(south)) {
-        sea_ladder(harbour, &format!("quays/ladder {number}"), facing, [x, z], QUAY);
-        let beside =
-            if matches!(facing, Facing::East) { [x - 0.8, z + 4.0] } else { [x + 4.0, z + 0.8] };
-        let levels = [[0.25, -0.2], [0.2, 0.45], [0.34, 0.55], [0.28, 0.7]];
-        bollards.push(column(beside, 8, &levels.map(|[radius, y]| [radius, QUAY + y])));
+        let name = |what: &str| format!("berth {number}/{what}");
+        sea_ladder(harbour, &name("ladder"), facing, [x, z], QUAY);
+        let mut post = |what, colour, along: f64, levels: &[[f64; 2]]| {
+            let at = match facing {
+                Facing::East => [x - 0.8, z + along],
+                _ => [x + along, z + 0.8],
+            };
+            let levels: Vec<_> = levels.iter().map(|&[radius, y]| [radius, QUAY + y]).collect();
+            harbour.scenery(&name(what), colour, column(at, 6, &levels));
+        };
+        post("bollard", paint::IRON, 4.0, &[[0.25, -0.2], [0.2, 0.45], [0.34, 0.55], [0.28, 0.7]]);
+        post("lamp post", paint::IRON, -4.0, &[[0.18, -0.2], [0.08, 1.0], [0.06, 4.6]]);
+        post("lamp", paint::LAMP, -4.0, &[[0.14, 4.6], [0.3, 5.2], [0.03, 5.5]]);
     }
-    harbour.scenery("quays/bollards", paint::IRON, joined(bollards));
 
     // It reaches the seabed, for tunings that can neither swim nor climb.
     let slipway = [[WEST_EDGE, FOOTING], [WEST_EDGE, QUAY], [WEST_EDGE + 34.0, FOOTING]];

@@ -6,6 +6,7 @@
 mod basin;
 mod crane;
 mod fittings;
+mod island;
 mod lighthouse;
 mod line;
 mod paint;
@@ -47,6 +48,7 @@ impl Level {
         lighthouse::build(&mut harbour);
         shipyard::build(&mut harbour);
         basin::build(&mut harbour);
+        island::build(&mut harbour);
         town::build(&mut harbour);
         harbour.finish()
     }

@@ -11,6 +11,8 @@ pub(super) const GLASS: u32 = 0x35506b;
 pub(super) const LAMP: u32 = 0xffe9a3;
 pub(super) const TIMBER: u32 = 0xb08d62;
 pub(super) const GRASS: u32 = 0x86a068;
+pub(super) const FIR: u32 = 0x3f6e52;
+pub(super) const SEABED: u32 = 0x2f7580;
 pub(super) const GRANITE: u32 = 0x8d8f92;
 /// The green of what moves, for the mat that opens a door.
 pub(super) const MAT: u32 = 0x62c66b;

@@ -5,7 +5,7 @@ use freerun::{DVec3, Motion};
 use super::fittings::{Facing, HIGH, LONG, WIDE, panel, windows};
 use super::{QUAY, paint};
 use crate::built_in::builder::{Builder, NORTH};
-use crate::built_in::solid::{along_z, block, column, joined};
+use crate::built_in::solid::{along_y, along_z, around, block, column, joined};
 use crate::formats::level::{Place, Purpose};
 
 const SQUARE: f64 = QUAY + 0.1;
@@ -27,6 +27,16 @@ pub(super) fn build(harbour: &mut Builder) {
 
 fn square(harbour: &mut Builder) {
     harbour.add("square", Purpose::Floor, column([0.0, 2.0], 48, &[[11.5, SUNK], [10.5, SQUARE]]));
+    let star = |turn: f64, length: f64| {
+        let corner = |i: u32| {
+            let reach = if i.is_multiple_of(2) { length } else { 0.16 * length };
+            let at = around([0.0, 2.0], reach, turn + 45.0 * f64::from(i), 0.0);
+            [at.x, at.z]
+        };
+        (0..8).map(corner).collect::<Vec<_>>()
+    };
+    harbour.trim("square/compass", paint::STEEL, along_y(QUAY..SQUARE + 0.01, &star(0.0, 9.5)));
+    harbour.trim("square/quarters", paint::STONE, along_y(QUAY..SQUARE + 0.005, &star(45.0, 7.0)));
     let spawns = [[0, 3], [-3, 4], [3, 4], [-6, 5], [6, 5], [-2, 8], [2, 8], [5, 9]];
     for (number, [x, z]) in (1..).zip(spawns) {
         let feet = DVec3::new(x.into(), SQUARE, z.into());

@@ -1,10 +1,9 @@
-//! What lies round the basin: the container yard, houses, hills and the breakwater.
+//! What lies round the basin: the container yard and the houses.
 
-use super::basin::{EAST_END, NORTH_END};
 use super::fittings::{Facing, containers, panel, windows};
-use super::{FOOTING, QUAY, SOUTH_EDGE, WEST_EDGE, paint};
+use super::{QUAY, SOUTH_EDGE, paint};
 use crate::built_in::builder::Builder;
-use crate::built_in::solid::{along_x, along_z, column, joined, rough};
+use crate::built_in::solid::{along_x, along_z, joined, rough};
 
 const HOUSE_WIDTH: f64 = 8.0;
 const HOUSE_DEPTH: f64 = 12.0;
@@ -19,8 +18,6 @@ pub(super) fn build(harbour: &mut Builder) {
         let front = [-10.0 + HOUSE_WIDTH * f64::from(number), SOUTH_EDGE + 14.0];
         house(harbour, 100 + number, Facing::North, front);
     }
-    hills(harbour);
-    breakwater(harbour);
 }
 
 fn yard(harbour: &mut Builder) {
@@ -74,47 +71,4 @@ fn house(harbour: &mut Builder, number: u32, facing: Facing, [x, z]: [f64; 2]) {
     let door = panel(facing, [x, z], 1.6, QUAY..QUAY + 2.5, 0.04);
     let attic = panel(facing, [x, z], 1.0, eaves + 0.4..eaves + 1.6, 0.04);
     harbour.trim(&format!("{name}/windows"), paint::GLASS, joined(upstairs.chain([door, attic])));
-}
-
-fn hills(harbour: &mut Builder) {
-    const SIDES: u32 = 11;
-    // The centre, the radius of the foot, and the height.
-    let places = [
-        ([-74.0, 14.0], 35.0, 27.0),
-        ([-74.0, -42.0], 34.0, 21.0),
-        ([-76.0, -194.0], 32.0, 24.0),
-        ([-66.0, 98.0], 40.0, 32.0),
-        ([24.0, 113.0], 26.0, 22.0),
-        ([112.0, 113.0], 26.0, 20.0),
-        ([220.0, 100.0], 37.0, 28.0),
-    ];
-    for (number, (centre, radius, height)) in (0..).zip(places) {
-        let profile = [[1.0, 0.0], [0.76, 0.36], [0.48, 0.76], [0.2, 1.0]];
-        let mut hill = column(
-            centre,
-            SIDES,
-            &profile.map(|[out, up]| [out * radius, QUAY - 0.5 + up * height]),
-        );
-        for (i, vertex) in (0..).zip(&mut hill.vertices) {
-            vertex.x += 0.06 * radius * rough("hill", [number, i, 0]);
-            vertex.z += 0.06 * radius * rough("hill", [number, i, 1]);
-        }
-        harbour.scenery(&format!("hill {number}"), paint::GRASS, hill);
-    }
-}
-
-/// Its sides are beaches, so that whoever swims out to sea can walk out of the water there.
-fn breakwater(harbour: &mut Builder) {
-    let section = |outer: f64, inward: f64| {
-        [[0.0, FOOTING], [0.0, 3.0], [7.0, 3.0], [26.0, FOOTING]]
-            .map(|[from, y]| [outer + inward * from, y])
-    };
-    let north = along_x(WEST_EDGE - 1.0..EAST_END + 0.5, &section(NORTH_END - 1.0, 1.0));
-    harbour.scenery("breakwater/north", paint::GRANITE, north);
-    let east = section(EAST_END + 1.0, -1.0).map(|[x, y]| [x, y - 0.1]);
-    harbour.scenery(
-        "breakwater/east",
-        paint::GRANITE,
-        along_z(NORTH_END - 0.5..SOUTH_EDGE + 1.0, &east),
-    );
 }
