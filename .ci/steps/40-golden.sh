@@ -17,7 +17,15 @@ agree 'debug' "${golden[@]}"
 agree 'release' "${golden[@]}" --release
 agree 'target-cpu=native' env RUSTFLAGS='-C target-cpu=native' "${golden[@]}" --release \
     --target-dir "$CARGO_TARGET_DIR/native"
-course=$(freerun level course --json && freerun demo --json)
+
+# built_in COMMAND...: what that build of `freerun` makes of each built-in level and its demo.
+built_in() {
+    local level
+    for level in course harbour; do
+        "$@" level "$level" --json && "$@" demo "$level" --json || return
+    done
+}
+here=$(built_in freerun)
 
 # The cross builds use the oldest Rust that the crates without Bevy support.
 need_conda rust-1.94 rust=1.94.0 rust-std-{aarch64-unknown-linux-gnu,wasm32-unknown-unknown}=1.94.0
@@ -40,6 +48,6 @@ done
 
 # This also builds every crate without Bevy on that Rust.
 arm=(cargo run --locked --quiet --target aarch64-unknown-linux-gnu --)
-course_on_arm=$("${arm[@]}" level course --json && "${arm[@]}" demo --json)
-cmp <(echo "$course") <(echo "$course_on_arm")
-echo "the course and the demo's run agree on Arm"
+on_arm=$(built_in "${arm[@]}")
+cmp <(echo "$here") <(echo "$on_arm")
+echo "the built-in levels and their demos agree on Arm"

@@ -1,10 +1,10 @@
-//! `freerun demo`: the pilot runs the course, and this tells what happened.
+//! `freerun demo`: the pilot runs a built-in level, and this tells what happened.
 
 use std::io::Write;
 use std::path::Path;
 
-use freerun::{Event, Rules, Scratch, State, Tuning, step};
-use freerun_files::{FileGuard, Frame, Level, Pilot};
+use freerun::{Event, Rules, Scratch, State, step};
+use freerun_files::{FileGuard, Frame, Level, LevelOptions, Pilot};
 use serde_json::{Value, json};
 
 use super::demo_online::OnlineRun;
@@ -14,6 +14,9 @@ use crate::report_args::{ReportArgs, Reports, claim_outputs};
 
 #[derive(clap::Args)]
 pub struct Args {
+    /// The built-in level to run
+    #[arg(default_value = Level::COURSE, value_parser = [Level::COURSE, Level::HARBOUR])]
+    level: String,
     /// Ticks per second
     #[arg(long, value_name = "HZ", default_value_t = 60, value_parser = clap::value_parser!(u32).range(20..=240))]
     tick_rate: u32,
@@ -41,20 +44,21 @@ struct Story {
 }
 
 pub fn run(args: Args, out: &mut Output) -> Outcome {
-    let rules = Rules::new(Tuning::default(), args.tick_rate)?;
-    let level = Level::course();
+    let pilot = Pilot::of_level(&args.level).expect("clap accepts only the built-in levels");
+    let rules = Rules::new(pilot.preset().tuning(), args.tick_rate)?;
+    let level = Level::load(&args.level, &LevelOptions::default())?;
     claim_outputs(FileGuard::default(), args.reports.files())?;
     let mut reports = args.reports.open(Path::new("freerun demo"))?;
-    let story = Story::play(&level, &rules, &mut reports)?;
+    let story = Story::play(pilot.clone(), &level, &rules, &mut reports)?;
     reports.finish(&level)?;
     if !args.reports.prints_trace() {
-        let online = OnlineRun::play(&level, &rules)?;
+        let online = OnlineRun::play(pilot, &level, &rules)?;
         if out.wants_json() {
             let mut object = story.as_json();
             object["online"] = online.as_json();
             out.json(&object)?;
         } else {
-            story.print(out)?;
+            story.print(&args.level, out)?;
             out.row("online", online)?;
         }
     }
@@ -65,18 +69,28 @@ pub fn run(args: Args, out: &mut Output) -> Outcome {
 }
 
 impl Story {
-    fn play(level: &Level, rules: &Rules, reports: &mut Reports) -> Outcome<Self> {
+    fn play(
+        mut pilot: Pilot,
+        level: &Level,
+        rules: &Rules,
+        reports: &mut Reports,
+    ) -> Outcome<Self> {
         let (mut state, mut scratch) = (level.spawn().state(rules), Scratch::default());
-        let (mut story, mut pilot) = (Self::default(), Pilot::new());
+        let (mut story, mut world) = (Self::default(), level.world().clone());
         reports.add(&Frame::of(&state, rules, &[]))?;
         while !pilot.is_done() && story.seconds < Pilot::TIME_LIMIT {
             let (input, from) = (pilot.input(&state, rules), state.position());
-            let events = step(&mut state, &input, &[], rules, level.world(), &mut scratch);
+            let events = step(&mut state, &input, &[], rules, &world, &mut scratch);
             reports.add(&Frame::of(&state, rules, events))?;
             story.seconds = rules.seconds(state.tick() as u32);
-            story.distance += from.distance(state.position());
+            if !events.contains(&Event::Teleported) {
+                story.distance += from.distance(state.position());
+            }
             story.top_speed = story.top_speed.max(state.velocity().length());
             for event in events {
+                if let Event::Triggered { body, .. } = *event {
+                    world.trigger(rules.moment(state.tick()), body);
+                }
                 story.note(event, &state, pilot.intent());
             }
         }
@@ -100,8 +114,8 @@ impl Story {
         }
     }
 
-    fn print(&self, out: &mut Output) -> Outcome {
-        writeln!(out, "One run around the built-in course, by stick, look and buttons alone.\n")?;
+    fn print(&self, level: &str, out: &mut Output) -> Outcome {
+        writeln!(out, "One run around the built-in {level}, by stick, look and buttons alone.\n")?;
         writeln!(
             out,
             "{:>7}  {:>8}  {:>8}  {:<36}  what happened",
@@ -110,8 +124,9 @@ impl Story {
         let mut previous = "";
         for entry in &self.timeline {
             let intent = if entry.intent == previous { "" } else { entry.intent };
-            // The ground is at 0, and nothing is below it but rounding, which would print as -0.0.
-            let (height, speed) = (entry.state.position().y.abs(), entry.state.velocity().length());
+            // Rounding just below a floor at 0 would print as -0.0.
+            let (y, speed) = (entry.state.position().y, entry.state.velocity().length());
+            let height = if y > -0.05 { y.abs() } else { y };
             writeln!(
                 out,
                 "{:5.2} s  {height:6.1} m  {speed:4.1} m/s  {intent:<36}  {}",
@@ -161,6 +176,7 @@ fn describe(event: &Event) -> Option<String> {
         Event::Refused { name, reason, .. } => format!("{name} refused: {reason}"),
         Event::TakeOff { reason, .. } => reason.to_string(),
         Event::Landed { speed, .. } if *speed > 0.5 => format!("lands at {speed:.1} m/s"),
+        Event::Entered { name, .. } => format!("enters the {name}"),
         _ => return None,
     })
 }

@@ -21,18 +21,19 @@ pub struct OnlineRun {
 }
 
 impl OnlineRun {
-    pub fn play(level: &Level, rules: &Rules) -> Outcome<Self> {
+    pub fn play(mut pilot: Pilot, level: &Level, rules: &Rules) -> Outcome<Self> {
         let mut network =
             Simulation::new(Server::new(rules.clone(), online::server_config(level, None))?, 0);
         let conditions = Conditions::default()
             .with_round_trip(Duration::from_millis(ROUND_TRIP_MS))
             .with_jitter(Duration::from_millis(JITTER_MS))
             .with_loss(f32::from(LOSS_PERCENT) / 100.0);
-        network.connect(PlayerId(1), Client::new(ClientConfig::new(level.hash()))?, conditions);
+        let client = Client::new(ClientConfig::new(level.hash()))?;
+        network.connect_in(PlayerId(1), client, conditions, level.world().clone());
 
-        let (mut pilot, mut tally) = (Pilot::new(), Tally::default());
+        let (mut world, mut tally) = (level.world().clone(), Tally::default());
         while !pilot.is_done() && network.server().tick() < rules.ticks(Pilot::TIME_LIMIT).into() {
-            network.step(level.world(), |_, state, rules| pilot.input(state, rules));
+            network.step_in(&mut world, |_, state, rules| pilot.input(state, rules));
             network
                 .clients_mut()
                 .for_each(|(_, client)| tally.add(client, Duration::from_secs_f32(rules.dt())));

@@ -20,7 +20,7 @@ use crate::output::Output;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Run the built-in course with every move, and tell what happened
+    /// Run a built-in level by inputs alone, and tell what happened
     Demo(demo::Args),
     /// Run a scenario and sum it up
     Sim(sim::Args),

@@ -23,3 +23,13 @@ fn it_plots_and_traces_the_run() {
     }
     assert!(trace.contains(r#""mode":"wall_run""#));
 }
+
+#[test]
+fn it_runs_the_harbour_offline_and_online_with_no_correction() {
+    let story = Folder::with(&[]).json("demo harbour");
+    assert_eq!([&story["finished"], &story["online"]["finished"]], [true, true]);
+    assert_eq!(story["online"]["corrections"], 0);
+    for name in ["vault", "wall_climb", "ledge", "ladder", "zipline", "rail", "swim"] {
+        assert!(story["moves"].as_array().unwrap().contains(&name.into()), "no {name}");
+    }
+}

@@ -1,6 +1,6 @@
-//! Tests of the file formats and the course, through the public API.
+//! Tests of the file formats and the built-in levels, through the public API.
 
-mod course;
+mod built_in;
 mod examples;
 mod fuzz;
 mod generated;
