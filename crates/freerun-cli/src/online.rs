@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::time::Duration;
 
-use freerun::{DVec3, Rules};
+use freerun::{DVec3, Rules, World};
 use freerun_files::{Level, TuningFile};
 use freerun_net::{MAX_PLAYERS, ServerConfig, Tally};
 use serde_json::{Value, json};
@@ -16,7 +16,9 @@ use crate::output::Output;
 /// The address that `serve` listens on unless told otherwise.
 pub const DEFAULT_ADDRESS: &str = "127.0.0.1:7777";
 /// The largest key or token file, which holds a token for every player.
-const MAX_SECRET_FILE: u64 = 4 << 20;
+const MAX_SECRET_FILE: u64 = 16 << 20;
+/// How long `--late-inputs` waits.
+const LATE_INPUTS: Duration = Duration::from_secs(1);
 
 /// What a server decides for its clients.
 #[derive(clap::Args)]
@@ -33,6 +35,12 @@ pub struct RulesArgs {
     /// Send whoever strays this many metres from the spawn points back to one, to keep players together
     #[arg(long, value_name = "M", value_parser = within(0.1, 1e6))]
     radius: Option<f64>,
+    /// Have a character wait up to a second for late inputs and then catch up, so that a burst of loss costs no correction
+    #[arg(long)]
+    pub late_inputs: bool,
+    /// How many threads step characters and write snapshots. It changes no result
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=256))]
+    threads: u16,
 }
 
 impl RulesArgs {
@@ -41,14 +49,17 @@ impl RulesArgs {
     }
 
     pub fn config(&self, level: &Level) -> ServerConfig {
-        server_config(level, self.radius).with_snapshot_rate(self.snapshot_rate)
+        server_config(level, self.radius)
+            .with_snapshot_rate(self.snapshot_rate)
+            .with_threads(self.threads.into())
+            .with_late_inputs(if self.late_inputs { LATE_INPUTS } else { Duration::ZERO })
     }
 }
 
 /// Players start at the level's spawn points, and go back to one if they fall out of it.
 pub fn server_config(level: &Level, radius: Option<f64>) -> ServerConfig {
     let (mut min, mut max) = (level.spawn().position, level.spawn().position);
-    let mut config = ServerConfig::new(level.hash());
+    let mut config = ServerConfig::new(level.hash()).with_predicted_contact(true);
     for spawn in level.spawns() {
         (min, max) = (min.min(spawn.position), max.max(spawn.position));
         config = config.with_spawn(spawn.position, spawn.facing());
@@ -113,6 +124,7 @@ pub fn tally_json(tally: &Tally, players: u64, connected: usize) -> Value {
         "largest_correction": tally.correction_distance(1.0),
         "up_bytes_per_second": tally.up_bytes_per_second(),
         "down_bytes_per_second": tally.down_bytes_per_second(),
+        "bytes_per_update": tally.bytes_per_update(),
         "round_trip_ms": milliseconds(tally.round_trip()),
         "input_delay_ms": milliseconds(tally.input_delay()),
         "longest_update_gap_ms": milliseconds(tally.longest_update_gap()),
@@ -145,8 +157,9 @@ pub fn print_tally(out: &mut Output, tally: &Tally, players: u64, connected: usi
         out.row(
             "others",
             format_args!(
-                "each updated at least every {:.0} ms",
-                milliseconds(tally.longest_update_gap())
+                "each updated at least every {:.0} ms, in {:.1} bytes on average",
+                milliseconds(tally.longest_update_gap()),
+                tally.bytes_per_update()
             ),
         )?;
     }
@@ -167,4 +180,9 @@ pub fn is_playing(client: &freerun_net::Client) -> bool {
 
 pub fn is_joining(client: &freerun_net::Client) -> bool {
     client.state().is_none() && client.disconnected().is_none()
+}
+
+/// Whether any volume sets a body off, so that each end needs a world of its own.
+pub fn has_doors(world: &World) -> bool {
+    world.volumes(0).any(|(_, body)| body.volume().is_some_and(|volume| volume.triggers.is_some()))
 }

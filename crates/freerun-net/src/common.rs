@@ -7,7 +7,7 @@ use std::fmt;
 use std::time::Duration;
 
 /// The most players on one server.
-pub const MAX_PLAYERS: usize = 1024;
+pub const MAX_PLAYERS: usize = 4096;
 
 /// The most bytes in a packet unless a config says otherwise. Encrypted, that is under 1,200.
 pub(crate) const DEFAULT_PACKET_SIZE: usize = 1175;

@@ -42,6 +42,8 @@
 mod client;
 mod common;
 mod error;
+#[cfg(feature = "fleet")]
+pub mod fleet;
 mod prediction;
 mod protocol;
 mod replication;
@@ -65,3 +67,11 @@ pub use transport::{ClientTransport, ServerTransport};
 #[cfg(all(doctest, feature = "udp"))]
 #[doc = include_str!("../../../docs/multiplayer.md")]
 struct Manual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/rounds.md")]
+struct Rounds;
+
+#[cfg(all(doctest, feature = "fleet"))]
+#[doc = include_str!("../../../docs/deploying.md")]
+struct Deploying;

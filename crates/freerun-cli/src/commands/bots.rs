@@ -53,7 +53,12 @@ pub fn run(args: Args, out: &mut Output) -> Outcome {
         || bots.clients().any(online::is_joining) && start.elapsed() < JOIN_LIMIT
     {
         for socket in sockets.drain(..sockets.len().min(JOINS_PER_FRAME)) {
-            bots.add(socket, Client::new(ClientConfig::new(hash))?);
+            let client = Client::new(ClientConfig::new(hash))?;
+            if online::has_doors(world) {
+                bots.add_in(socket, client, world.clone());
+            } else {
+                bots.add(socket, client);
+            }
         }
         metronome.wait();
         bots.update(world);
@@ -74,9 +79,11 @@ pub fn run(args: Args, out: &mut Output) -> Outcome {
         .clients()
         .all(|client| client.id().is_none() && client.disconnected() == Some(&Disconnect::TimedOut))
     {
-        note(
-            "Nothing answered. A server with a key answers only a fresh token, made since it started.",
-        );
+        note(if args.key.is_some() || args.tokens.is_some() {
+            "Nothing answered. Check the address and the key, and that the tokens are fresh, unused and made by a clock within a minute of the server's."
+        } else {
+            "Nothing answered. Check the address. A server with a key answers only a fresh token: see --key and --tokens."
+        });
     }
     bots.disconnect();
     if out.wants_json() {

@@ -62,6 +62,9 @@ struct LinkArgs {
     /// Cuts every link for this long, halfway through
     #[arg(long, value_name = "S", value_parser = within(0.0, 60.0))]
     blackout: Option<f64>,
+    /// Stops the server for this long, halfway through
+    #[arg(long, value_name = "S", conflicts_with = "blackout", value_parser = within(0.0, 60.0))]
+    stall: Option<f64>,
 }
 
 impl LinkArgs {
@@ -79,8 +82,10 @@ impl LinkArgs {
     }
 }
 
-struct Run<'a> {
-    world: &'a World,
+struct Run {
+    world: World,
+    /// Whether time passes without the server.
+    is_stalled: bool,
     network: Simulation,
     bots: Vec<Bot>,
     tally: Tally,
@@ -92,15 +97,25 @@ pub fn run(args: Args, out: &mut Output) -> Outcome {
     let server = Server::new(args.rules.rules()?, args.rules.config(&level))?;
     let mut network = Simulation::new(server, args.seed);
     for player in (0..args.players).map(PlayerId) {
-        network.connect(
-            player,
-            Client::new(ClientConfig::new(level.hash()))?,
-            args.link.conditions(player),
-        );
+        let (client, link) =
+            (Client::new(ClientConfig::new(level.hash()))?, args.link.conditions(player));
+        // A world for each client takes memory, and only doors make them differ.
+        if online::has_doors(level.world()) {
+            network.connect_in(player, client, link, level.world().clone());
+        } else {
+            network.connect(player, client, link);
+        }
     }
     let bots = (0..args.players).map(|index| Bot::new(args.seed.rotate_left(16) ^ index)).collect();
     let tick = Duration::from_secs(1) / args.rules.tick_rate;
-    let mut run = Run { world: level.world(), network, bots, tally: Tally::default(), tick };
+    let mut run = Run {
+        world: level.world().clone(),
+        is_stalled: false,
+        network,
+        bots,
+        tally: Tally::default(),
+        tick,
+    };
 
     run.play(JOIN_LIMIT, |run| run.clients().any(online::is_joining));
     run.play(args.seconds / 2.0, |_| true);
@@ -109,12 +124,18 @@ pub fn run(args: Args, out: &mut Output) -> Outcome {
         run.play(blackout, |_| true);
         run.set_conditions(|player| args.link.conditions(player));
     }
+    if let Some(stall) = args.link.stall {
+        run.is_stalled = true;
+        run.play(stall, |_| true);
+        run.is_stalled = false;
+    }
     let last_correction = run.play(args.seconds / 2.0, |_| true);
-    run.report(args.link.blackout.map(|_| last_correction), out)?;
+    let outage = args.link.blackout.map(|_| "blackout").or(args.link.stall.map(|_| "stall"));
+    run.report(outage.map(|outage| (outage, last_correction)), out)?;
     online::require_all(run.clients())
 }
 
-impl Run<'_> {
+impl Run {
     fn players(&self) -> impl Iterator<Item = PlayerId> + use<> {
         (0..self.bots.len() as u64).map(PlayerId)
     }
@@ -131,10 +152,13 @@ impl Run<'_> {
     fn play(&mut self, seconds: f64, goes_on: impl Fn(&Self) -> bool) -> Duration {
         let (mut time, mut last_correction) = (Duration::ZERO, Duration::ZERO);
         while time.as_secs_f64() < seconds && goes_on(self) {
-            let Self { world, network, bots, tally, tick } = self;
-            network.step(*world, |player, state, rules| {
-                bots[player.0 as usize].input(state, rules, *world)
+            let Self { world, is_stalled, network, bots, tally, tick } = self;
+            network.step_clients(world, |player, state, rules| {
+                bots[player.0 as usize].input(state, rules, world)
             });
+            if !*is_stalled {
+                network.step_server(|server| server.step_in(world));
+            }
             network.server_mut().events().for_each(drop);
             let before = tally.corrections();
             network.clients_mut().for_each(|(_, client)| tally.add(client, *tick));
@@ -146,23 +170,23 @@ impl Run<'_> {
         last_correction
     }
 
-    fn report(&self, recovery: Option<Duration>, out: &mut Output) -> Outcome {
+    fn report(&self, recovery: Option<(&str, Duration)>, out: &mut Output) -> Outcome {
         let (players, connected) = (
             self.bots.len() as u64,
             self.clients().filter(|client| online::is_playing(client)).count(),
         );
-        let recovery = recovery.map(online::milliseconds);
+        let recovery = recovery.map(|(outage, time)| (outage, online::milliseconds(time)));
         if out.wants_json() {
             let mut object = online::tally_json(&self.tally, players, connected);
-            if let Some(recovery) = recovery {
-                object["last_correction_after_blackout_ms"] = recovery.into();
+            if let Some((outage, recovery)) = recovery {
+                object[format!("last_correction_after_{outage}_ms")] = recovery.into();
             }
             return Ok(out.json(&object)?);
         }
         online::print_tally(out, &self.tally, players, connected)?;
-        if let Some(recovery) = recovery {
+        if let Some((outage, recovery)) = recovery {
             out.row(
-                "blackout",
+                outage,
                 format_args!("the last correction came {recovery:.0} ms after its end"),
             )?;
         }

@@ -236,6 +236,8 @@ impl<G: Game> Client<G> {
             update_gap: seconds(|session| {
                 session.update_gap as f64 / f64::from(session.rules().tick_rate())
             }),
+            updates: self.session.as_ref().map_or(0, |session| session.others.updates),
+            update_bytes: self.session.as_ref().map_or(0, |session| session.others.update_bits / 8),
             loss: self.channel.loss(),
             up_bytes: self.up.total,
             down_bytes: self.down.total,
@@ -243,6 +245,11 @@ impl<G: Game> Client<G> {
             down_bytes_per_second: self.down.per_second,
             ..self.stats
         }
+    }
+
+    #[cfg(feature = "udp")]
+    pub(crate) fn limit_packet_size(&mut self, most: usize) {
+        self.channel.limit_packet_size(most);
     }
 
     fn run_latched(&mut self, elapsed: Duration, input: Input<G>, level: Level) {

@@ -78,7 +78,7 @@ impl<G: Game> Session<G> {
         for (tick, tuning) in tunings {
             rules.add(tick, Rules::new(tuning, welcome.tick_rate).ok()?);
         }
-        let interval = welcome.snapshot_interval.max(1);
+        let interval = welcome.snapshot_interval.clamp(1, welcome.tick_rate);
         Some(Self {
             id: welcome.player,
             lead: Lead::new(welcome.tick_rate),
@@ -201,7 +201,7 @@ impl<G: Game> Session<G> {
             None => 0,
         };
         let (rules, bodies) = (self.rules.at(tick), BodyRecord::read_list(&mut reader, tick)?);
-        let gap = self.others.read(&mut reader, tick, rules, out)?;
+        let gap = self.others.read(&mut reader, (tick, self.interval), rules, out)?;
         for (key, record) in bodies.into_iter().filter(|_| tick > self.level_ended_at) {
             self.world.hear_body(key, record, rules);
         }

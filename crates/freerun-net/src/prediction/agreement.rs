@@ -24,11 +24,14 @@ pub(crate) struct Agreement<G: Game> {
     /// What has happened since.
     events: VecDeque<(u64, Event<G>)>,
     large_sent_at: Option<u64>,
+    /// How often the client has gone from right to wrong.
+    pub faults: u64,
 }
 
 impl<G: Game> Agreement<G> {
     /// Notes that the client cannot have predicted the state at this tick.
     pub fn break_at(&mut self, tick: u64) {
+        self.faults += u64::from(self.basis > 0 && self.basis >= self.wrong_at);
         self.wrong_at = self.wrong_at.max(tick);
     }
 

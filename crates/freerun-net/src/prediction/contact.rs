@@ -12,6 +12,7 @@ use freerun::{
     BodyKey, Capsule, DVec3, Game, Geometry, Layers, Moment, Pose, Ray, Region, Revision, Rules,
     Sink, WayOut,
 };
+use std::borrow::Borrow;
 
 /// Records count for this many seconds before a view's snapshot, within a number of snapshots.
 const WINDOW: f32 = 0.4;
@@ -68,10 +69,10 @@ pub(crate) struct Viewer<'a, G: Game> {
 
 impl<G: Game> Viewer<'_, G> {
     /// Places a player, given the records of it that reached the client, newest first.
-    pub fn place<'r>(
+    pub fn place<R: Borrow<Record>>(
         &self,
         player: PlayerId,
-        records: impl Iterator<Item = &'r Record>,
+        records: impl Iterator<Item = R>,
         region: &Region,
     ) -> Placed {
         let start = self.tick.saturating_sub(1) as f64;
@@ -79,6 +80,7 @@ impl<G: Game> Viewer<'_, G> {
         let Some((earlier, later)) = self.records_around(time, records) else {
             return Placed::Unknown;
         };
+        let (earlier, later) = (earlier.borrow(), later.as_ref().map(R::borrow));
         let pose_of = |body| pose_between(body, start, self.rules, self.geometry);
         let is_near = |record: &Record| {
             let reach = record.height() + record.own_velocity().length() * WINDOW;
@@ -95,19 +97,19 @@ impl<G: Game> Viewer<'_, G> {
         })
     }
 
-    fn records_around<'r>(
+    fn records_around<R: Borrow<Record>>(
         &self,
         time: f64,
-        records: impl Iterator<Item = &'r Record>,
-    ) -> Option<(&'r Record, Option<&'r Record>)> {
+        records: impl Iterator<Item = R>,
+    ) -> Option<(R, Option<R>)> {
         let newest = self.view.snapshot(self.tick);
         let count = (self.rules.ticks(WINDOW) / self.interval).clamp(MIN_SNAPSHOTS, MAX_SNAPSHOTS);
         let oldest = newest.saturating_sub(u64::from(count) * u64::from(self.interval));
         let mut later = None;
-        for record in records.skip_while(|record| record.tick > newest) {
-            if record.tick < oldest {
+        for record in records.skip_while(|record| record.borrow().tick > newest) {
+            if record.borrow().tick < oldest {
                 break;
-            } else if record.tick as f64 <= time {
+            } else if record.borrow().tick as f64 <= time {
                 return Some((record, later));
             }
             later = Some(record);

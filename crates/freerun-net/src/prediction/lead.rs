@@ -23,8 +23,10 @@ const LOSS_STEPS: [f64; 3] = [0.003, 0.2, 0.3];
 /// Every packet is sent twice above the second share of loss, until it falls below the first. That buys
 /// as much as waiting for twice the repeats would.
 const DOUBLING: [f64; 2] = [0.055, 0.075];
-/// Until this many reports have come the loss is not known, so packets are doubled.
-const LOSS_KNOWN: u64 = 48;
+/// At first the loss is not known, so packets are doubled: always for the first number of reports, and
+/// up to the second if more than a trace has been lost.
+const LOSS_KNOWN: [u64; 2] = [12, 96];
+const TRACE_OF_LOSS: f64 = 0.01;
 const MAX_REPEATS: usize = 32;
 /// The timeline has moved if one report is this many seconds earlier than all before, or if several in
 /// a row are a few ticks earlier.
@@ -128,7 +130,8 @@ impl Lead {
         }
         let loss = f64::from(report.loss) / 255.0;
         self.reports += 1;
-        self.doubles = self.reports < LOSS_KNOWN || loss > DOUBLING[usize::from(!self.doubles)];
+        let is_unsure = self.reports < LOSS_KNOWN[usize::from(loss > TRACE_OF_LOSS)];
+        self.doubles = is_unsure || loss > DOUBLING[usize::from(!self.doubles)];
         let share = 1.0 / (self.needs.len() + 1).min(16) as f64;
         self.round_trip += (round_trip.max(0.0) - self.round_trip) * share;
         self.remember(needs, loss);

@@ -21,6 +21,9 @@ const SMOOTHING: f32 = 0.1;
 /// A correction longer than this many metres is shown at once.
 const MAX_SMOOTHED: f32 = 5.0;
 
+/// A tick's input, with what was known of the others when it was made.
+type Command<G> = (Input<G>, View);
+
 /// What a step needs beside the character.
 pub(crate) struct Surroundings<'a, 'w, G: Game> {
     pub rules: &'a RulesSchedule<G>,
@@ -35,7 +38,7 @@ pub(crate) struct Surroundings<'a, 'w, G: Game> {
 #[derive(Debug)]
 pub(crate) struct Predictor<G: Game> {
     /// Each tick's input and view, and the state that they led to, up to the present. Never empty.
-    history: VecDeque<((Input<G>, View), State<G>)>,
+    history: VecDeque<(Command<G>, State<G>)>,
     /// The tick of the latest exact state.
     basis: u64,
     ledger: Ledger<G>,
@@ -74,7 +77,7 @@ impl<G: Game> Predictor<G> {
     }
 
     /// Up to `count` of the latest inputs, oldest first.
-    pub fn inputs(&self, count: usize) -> Vec<(Input<G>, View)> {
+    pub fn inputs(&self, count: usize) -> Vec<Command<G>> {
         self.history
             .range(self.history.len().saturating_sub(count).max(1)..)
             .map(|&(input, _)| input)
@@ -83,7 +86,7 @@ impl<G: Game> Predictor<G> {
 
     pub fn advance(
         &mut self,
-        input: (Input<G>, View),
+        input: Command<G>,
         around: &mut Surroundings<G>,
         out: &mut Vec<ClientEvent<G>>,
     ) {
@@ -215,7 +218,7 @@ impl<G: Game> Stepper<G> {
     fn step(
         &mut self,
         state: &mut State<G>,
-        &(input, view): &(Input<G>, View),
+        &(input, view): &Command<G>,
         around: &mut Surroundings<G>,
     ) {
         let tick = state.tick() + 1;

@@ -101,6 +101,11 @@ impl<'a> BitReader<'a> {
         Self { bytes, position: 0 }
     }
 
+    /// How many bits have been read.
+    pub fn position(&self) -> usize {
+        self.position
+    }
+
     /// The next 57 bits or more, with zeros past the end.
     #[inline]
     fn peek(&self) -> u64 {

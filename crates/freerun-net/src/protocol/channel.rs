@@ -102,6 +102,12 @@ impl Channel {
         }
     }
 
+    /// Keeps packets within what a transport can carry. Reliable chunks are smaller than any such limit.
+    #[cfg(feature = "udp")]
+    pub fn limit_packet_size(&mut self, most: usize) {
+        self.packer.packet_size = self.packer.packet_size.min(most);
+    }
+
     pub fn session(&self) -> u16 {
         self.packer.session
     }
@@ -181,7 +187,7 @@ impl Channel {
             };
             match whole {
                 Some((Kind::Reliable, bytes)) => {
-                    self.reliable.receive(&bytes, self.arrivals.newest != Some(packet.sequence));
+                    self.reliable.receive(&bytes);
                     frames.extend(
                         std::iter::from_fn(|| self.reliable.next_message()).filter_map(split_kind),
                     );
@@ -260,6 +266,7 @@ struct Arrivals {
     loss: f32,
     /// How many packets the loss is averaged over so far.
     counted: f32,
+    assumed: f32,
 }
 
 impl Arrivals {
@@ -272,11 +279,17 @@ impl Arrivals {
     const ASSUMED_LOSS: f32 = 0.005;
 
     fn new() -> Self {
-        Self { newest: None, seen: u128::MAX, loss: 0.0, counted: Self::PATIENCE as f32 }
+        Self {
+            newest: None,
+            seen: u128::MAX,
+            loss: 0.0,
+            counted: Self::PATIENCE as f32,
+            assumed: Self::ASSUMED_LOSS,
+        }
     }
 
     fn loss(&self) -> f32 {
-        self.loss.max(Self::ASSUMED_LOSS * (1.0 - self.counted / Self::MEMORY))
+        self.loss.max(self.assumed)
     }
 
     fn is_new(&mut self, sequence: u16) -> bool {
@@ -290,6 +303,7 @@ impl Arrivals {
         for back in (0..Self::PATIENCE).rev().take(ahead as usize) {
             let lost = f32::from(self.seen >> back & 1 == 0);
             self.counted = (self.counted + 1.0).min(Self::MEMORY);
+            self.assumed -= self.assumed / Self::MEMORY;
             self.loss += (lost - self.loss) / self.counted;
         }
         self.seen = self.seen.checked_shl(ahead as u32).unwrap_or(0) | 1;

@@ -3,6 +3,7 @@
 pub(crate) mod bits;
 pub(crate) mod body;
 pub(crate) mod channel;
+pub(crate) mod delta;
 pub(crate) mod inputs;
 mod pieces;
 pub(crate) mod record;

@@ -2,33 +2,34 @@
 //!
 //! A rider's position and frame are relative to its platform.
 
-use super::bits::{BitReader, BitWriter, from_bytes, to_bytes};
+use super::bits::{from_bytes, to_bytes};
 use freerun::packing;
 use freerun::{
     Appearance, BodyKey, DVec3, Game, Geometry, Hook, Layers, Pose, Quat, Rules, State, Vec3,
 };
 use std::ops::Range;
 
-const PER_METRE: f64 = 128.0;
-const PER_METRE_PER_SECOND: f64 = 16.0;
+pub(super) const PER_METRE: f64 = 128.0;
+pub(super) const PER_METRE_PER_SECOND: f64 = 8.0;
 const PER_DEGREE: f64 = 4096.0 / 360.0;
 const PER_NORMAL: f64 = 64.0;
 const PER_QUATERNION: f64 = 4096.0;
 
 /// Fields that tend to change together, and the order of the code for their differences.
-struct Group(Range<usize>, u32);
+pub(super) struct Group(pub Range<usize>, pub u32);
 
-const VELOCITY: Group = Group(0..3, 5);
-const POSITION: Group = Group(3..6, 5);
-const LOOK: Group = Group(6..8, 8);
+/// These three change all the time, and their codes depend on the baseline's age.
+pub(super) const VELOCITY: Group = Group(0..3, 0);
+pub(super) const POSITION: Group = Group(3..6, 0);
+pub(super) const LOOK: Group = Group(6..8, 0);
 /// The mode's number, then whether it is grounded and boosted.
-const MODE: Group = Group(8..11, 1);
+const MODE: Group = Group(8..11, 0);
 const HEIGHT: Group = Group(11..12, 7);
-const BANK: Group = Group(12..13, 7);
+const BANK: Group = Group(12..13, 5);
 const WALL: Group = Group(13..16, 4);
-const HOOK: Group = Group(16..19, 10);
+const HOOK: Group = Group(16..19, 8);
 /// 0 with no hook, 1 with one in flight, and otherwise 2 more than the rope's length.
-const ROPE: Group = Group(19..20, 7);
+const ROPE: Group = Group(19..20, 5);
 const FRAME: Group = Group(20..24, 4);
 /// 0 with no base, 1 on one that stays put, such as a conveyor, or [`PLATFORM`]; then the halves of its key.
 const BASE: Group = Group(24..27, 0);
@@ -39,42 +40,28 @@ const RARE: Group = Group(30..32, 0);
 /// The cues that the core packs come after all of those, each a group of its own.
 const CUES: usize = 32;
 const CUE_ORDER: u32 = 2;
-const FIELDS: usize = CUES + packing::LEN;
+pub(super) const FIELDS: usize = CUES + packing::LEN;
+
+pub(crate) type Fields = [i32; FIELDS];
 
 const PLATFORM: i32 = 2;
 /// Odd, and far from the few teleports that one life has between two records.
 const TELEPORTS_PER_LIFE: u8 = 97;
 
-/// Velocity comes before position, which is predicted from it.
-const GROUPS: [Group; 13] = [
-    VELOCITY,
-    POSITION,
-    LOOK,
-    MODE,
-    HEIGHT,
-    BANK,
-    WALL,
-    HOOK,
-    ROPE,
-    FRAME,
-    BASE,
-    BASE_VELOCITY,
-    RARE,
-];
-
-fn groups() -> impl Iterator<Item = Group> {
+/// The groups that seldom change.
+pub(super) fn rare_groups() -> impl Iterator<Item = Group> {
     let cues = packing::WIDTHS.iter().scan(CUES, |end, width| {
         *end += width;
         Some(Group(*end - width..*end, CUE_ORDER))
     });
-    GROUPS.into_iter().chain(cues)
+    [MODE, HEIGHT, ROPE, BANK, HOOK, WALL, FRAME, BASE, BASE_VELOCITY, RARE].into_iter().chain(cues)
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Record {
     pub tick: u64,
-    fields: [i32; FIELDS],
-    game: Box<[u8]>,
+    pub fields: Fields,
+    pub game: Box<[u8]>,
 }
 
 impl Default for Record {
@@ -195,57 +182,6 @@ impl Record {
 
     pub fn layers(&self) -> Layers {
         Layers(self.get::<2>(RARE)[1] as u32)
-    }
-
-    pub fn write(&self, writer: &mut BitWriter, baseline: &Self, tick_rate: u32) {
-        let mut expected = baseline.fields;
-        expected[POSITION.0].copy_from_slice(&self.expected_position(baseline, tick_rate));
-        for Group(range, order) in groups() {
-            let pairs = self.fields[range.clone()].iter().zip(&expected[range]);
-            if writer.flag(pairs.clone().any(|(actual, expected)| actual != expected)) {
-                pairs.for_each(|(actual, &expected)| {
-                    writer.signed(actual.wrapping_sub(expected).into(), order)
-                });
-            }
-        }
-        if writer.flag(self.game != baseline.game) {
-            writer.blob(&self.game);
-        }
-    }
-
-    pub fn read(
-        reader: &mut BitReader,
-        tick: u64,
-        baseline: &Self,
-        tick_rate: u32,
-    ) -> Option<Self> {
-        let mut record = Self { tick, ..baseline.clone() };
-        for Group(range, order) in groups() {
-            if range == POSITION.0 {
-                record.set(POSITION, record.expected_position(baseline, tick_rate));
-            }
-            if reader.flag()? {
-                for field in &mut record.fields[range] {
-                    *field = field.wrapping_add(reader.signed(order)? as i32);
-                }
-            }
-        }
-        if reader.flag()? {
-            record.game = reader.blob()?.into();
-        }
-        Some(record)
-    }
-
-    /// Where steady acceleration since the baseline leads, in whole numbers so that both ends agree.
-    fn expected_position(&self, baseline: &Self, tick_rate: u32) -> [i32; 3] {
-        const HALF_RATIO: i64 = (PER_METRE / PER_METRE_PER_SECOND / 2.0) as i64;
-        let ticks = self.tick.saturating_sub(baseline.tick).min(tick_rate.into()) as i64;
-        let [start, before, now] =
-            [baseline.get::<3>(POSITION), baseline.get(VELOCITY), self.get(VELOCITY)];
-        [0, 1, 2].map(|axis| {
-            let travel = (i64::from(before[axis]) + i64::from(now[axis])) * HALF_RATIO * ticks;
-            start[axis].wrapping_add((travel / i64::from(tick_rate)) as i32)
-        })
     }
 
     fn get<const N: usize>(&self, group: Group) -> [i32; N] {

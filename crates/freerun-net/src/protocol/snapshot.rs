@@ -3,6 +3,7 @@
 
 use super::MAX_TICK;
 use super::bits::{BitReader, BitWriter};
+use super::delta::{Coding, Detail};
 use super::record::Record;
 use crate::{MAX_PLAYERS, PlayerId};
 
@@ -75,48 +76,100 @@ pub(crate) enum CodedEvent {
     Bytes(Vec<u8>),
 }
 
-/// What an entry's record is a difference from.
-pub(crate) enum Baseline<'a> {
-    /// Nothing, so the entry says who this is.
-    None(PlayerId),
-    Acknowledged(&'a Record),
+/// What an entry holds after its label.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Form {
+    /// Nothing: the slot's player is no longer shown.
+    Gone,
+    /// Who it is, a whole record, and events.
+    Introduction(Detail),
+    /// The difference from the record of this many snapshots ago, and events.
+    Changes(Detail, u32),
 }
 
 /// One player in a snapshot. Players are numbered by the server's slots.
 #[derive(Debug)]
+#[expect(clippy::large_enum_variant, reason = "nearly every entry is the large one")]
 pub(crate) enum Entry {
     Gone,
     Seen { introduced: Option<PlayerId>, record: Record, events: Vec<(u64, CodedEvent)> },
 }
 
-pub(crate) fn write_gone(writer: &mut BitWriter, slot: usize) {
-    write_slot(writer, slot);
-    writer.flag(false);
+/// What a label is reckoned to take, before the entries' order is known.
+pub(crate) const LABEL_BITS: usize = 10;
+const COUNT_ORDER: u32 = 5;
+/// The codes for a form that is not `Changes`. Those are the age plus one.
+const GONE: u64 = 0;
+const INTRODUCTION: u64 = 1;
+
+/// Labels entries, which go in order of slot: each with the slots skipped, its age if that is not the last
+/// one's, and its detail.
+pub(crate) struct EntryWriter {
+    next_slot: usize,
+    /// The last number of slots that was skipped, by which the next is coded.
+    skipped: u64,
+    code: u64,
 }
 
-pub(crate) fn write_seen<'a>(
-    writer: &mut BitWriter,
-    slot: usize,
-    (record, baseline): (&Record, Baseline),
-    events: impl Iterator<Item = &'a (u64, CodedEvent)>,
-    tick_rate: u32,
-) {
-    write_slot(writer, slot);
-    writer.flag(true);
-    writer.flag(matches!(baseline, Baseline::None(_)));
-    match baseline {
-        Baseline::None(player) => {
-            writer.bits(player.0, 64);
-            record.write(writer, &Record::default(), tick_rate);
-        }
-        Baseline::Acknowledged(baseline) => {
-            writer.number(record.tick - baseline.tick, 4);
-            record.write(writer, baseline, tick_rate);
-        }
+impl EntryWriter {
+    pub const COUNT_BITS: usize = 8;
+    const START: Self = Self { next_slot: 0, skipped: 0, code: INTRODUCTION + 1 };
+
+    pub fn new(writer: &mut BitWriter, count: usize) -> Self {
+        writer.number(count as u64, COUNT_ORDER);
+        Self::START
     }
+
+    fn skip_order(&self) -> u32 {
+        (self.skipped + 1).ilog2()
+    }
+
+    #[inline]
+    pub fn label(&mut self, writer: &mut BitWriter, slot: usize, form: Form) {
+        let skipped = (slot - self.next_slot) as u64;
+        writer.number(skipped, self.skip_order());
+        let (code, detail) = match form {
+            Form::Gone => (GONE, None),
+            Form::Introduction(detail) => (INTRODUCTION, Some(detail)),
+            Form::Changes(detail, age) => (INTRODUCTION + u64::from(age), Some(detail)),
+        };
+        if writer.flag(code != self.code) {
+            writer.number(code, 2);
+        }
+        // Most are far away.
+        if let Some(detail) = detail.filter(|&detail| writer.flag(detail != Detail::Coarse)) {
+            writer.bits(detail as u64, 1);
+        }
+        *self = Self { next_slot: slot + 1, skipped, code };
+    }
+
+    fn read(&mut self, reader: &mut BitReader) -> Option<(usize, Form)> {
+        let skipped = reader.number(self.skip_order())?;
+        let slot =
+            Some(self.next_slot as u64 + skipped).filter(|&it| it < MAX_PLAYERS as u64)? as usize;
+        let code = reader.optional(|reader| reader.number(2))?.unwrap_or(self.code);
+        *self = Self { next_slot: slot + 1, skipped, code };
+        if code == GONE {
+            return Some((slot, Form::Gone));
+        }
+        let detail = reader
+            .optional(|reader| Detail::from_number(reader.bits(1)?))?
+            .unwrap_or(Detail::Coarse);
+        Some(match u16::try_from(code - INTRODUCTION).ok()? {
+            0 => (slot, Form::Introduction(detail)),
+            age => (slot, Form::Changes(detail, age.into())),
+        })
+    }
+}
+
+pub(crate) fn write_events<'a>(
+    writer: &mut BitWriter,
+    now: u64,
+    events: impl Iterator<Item = &'a (u64, CodedEvent)>,
+) {
     for (tick, coded) in events {
         writer.flag(true);
-        writer.number(record.tick - tick, 3);
+        writer.number(now - tick, 1);
         writer.flag(matches!(coded, CodedEvent::Common(_)));
         match coded {
             CodedEvent::Common(number) => writer.number(*number as u64, 4),
@@ -126,34 +179,37 @@ pub(crate) fn write_seen<'a>(
     writer.flag(false);
 }
 
-/// The zeros that pad the last byte end the list of entries.
-fn write_slot(writer: &mut BitWriter, slot: usize) {
-    writer.flag(true);
-    writer.number(slot as u64, 6);
-}
-
-/// Reads all entries, or none if any is malformed or has a baseline that `find` lacks.
+/// Reads all entries, or none if any is malformed. One whose baseline `find` lacks is left out.
 pub(crate) fn read_entries<'a>(
     reader: &mut BitReader,
-    tick: u64,
+    (tick, interval): (u64, u32),
     tick_rate: u32,
     find: impl Fn(usize, u64) -> Option<&'a Record>,
 ) -> Option<Vec<(usize, Entry)>> {
-    let mut entries = Vec::with_capacity(48);
-    while reader.flag() == Some(true) {
-        let slot = reader.number(6).filter(|&slot| slot < MAX_PLAYERS as u64)? as usize;
-        if !reader.flag()? {
-            entries.push((slot, Entry::Gone));
-            continue;
-        }
-        let introduced = reader.optional(|reader| reader.bits(64).map(PlayerId))?;
-        let baseline = match introduced {
-            Some(_) => &Record::default(),
-            None => find(slot, tick.checked_sub(reader.number(4)?)?)?,
+    let count = reader.number(COUNT_ORDER).filter(|&count| count <= MAX_PLAYERS as u64)?;
+    let (mut labels, blank) = (EntryWriter::START, Record::default());
+    let mut entries = Vec::with_capacity(count.min(128) as usize);
+    for _ in 0..count {
+        let (slot, form) = labels.read(reader)?;
+        let (detail, age, introduced, baseline) = match form {
+            Form::Gone => {
+                entries.push((slot, Entry::Gone));
+                continue;
+            }
+            Form::Introduction(detail) => {
+                (detail, 0, Some(PlayerId(reader.bits(64)?)), Some(&blank))
+            }
+            Form::Changes(detail, age) => {
+                let age = u64::from(age) * u64::from(interval);
+                (detail, age, None, find(slot, tick.checked_sub(age)?))
+            }
         };
-        let record = Record::read(reader, tick, baseline, tick_rate)?;
-        entries
-            .push((slot, Entry::Seen { introduced, record, events: read_events(reader, tick)? }));
+        let record =
+            Coding::new(age, tick_rate, detail).read(reader, tick, baseline.unwrap_or(&blank))?;
+        let events = read_events(reader, tick)?;
+        if baseline.is_some() {
+            entries.push((slot, Entry::Seen { introduced, record, events }));
+        }
     }
     Some(entries)
 }
@@ -161,7 +217,7 @@ pub(crate) fn read_entries<'a>(
 fn read_events(reader: &mut BitReader, now: u64) -> Option<Vec<(u64, CodedEvent)>> {
     let mut events = Vec::new();
     while reader.flag()? {
-        let tick = now.checked_sub(reader.number(3)?)?;
+        let tick = now.checked_sub(reader.number(1)?)?;
         let coded = if reader.flag()? {
             CodedEvent::Common(reader.number(4)? as usize)
         } else {

@@ -9,6 +9,7 @@ pub(crate) mod bodies;
 pub(crate) mod event_log;
 pub(crate) mod history;
 pub(crate) mod interest;
+mod knowledge;
 pub(crate) mod others;
 pub(crate) mod playout;
 pub(crate) mod published;

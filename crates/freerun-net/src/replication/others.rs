@@ -8,6 +8,7 @@ use crate::protocol::snapshot::{self, CodedEvent, Entry};
 use crate::replication::track::{MEMORY, Track};
 use crate::{ClientEvent, PlayerId};
 use freerun::{Appearance, BodyKey, Event, Game, Pose, Region, Rules, Sink};
+use std::collections::HashMap;
 
 /// The most events that wait for their time to be shown.
 const MAX_WAITING: usize = 4096;
@@ -17,9 +18,13 @@ pub(crate) struct Others<G: Game> {
     own: PlayerId,
     /// By the server's slot. The player's own is its ghost.
     remotes: Vec<Option<Remote>>,
+    slots: HashMap<PlayerId, usize>,
     pub common_events: Vec<Event<G>>,
     waiting: Vec<(f64, PlayerId, CodedEvent)>,
     pub playout: Playout,
+    /// How many entries have been read, and their size.
+    pub updates: u64,
+    pub update_bits: u64,
 }
 
 #[derive(Debug)]
@@ -59,20 +64,36 @@ impl Remote {
 
 impl<G: Game> Others<G> {
     pub fn new(own: PlayerId, common_events: Vec<Event<G>>, playout: Playout) -> Self {
-        Self { own, remotes: Vec::new(), common_events, waiting: Vec::new(), playout }
+        Self {
+            own,
+            remotes: Vec::new(),
+            slots: HashMap::new(),
+            common_events,
+            waiting: Vec::new(),
+            playout,
+            updates: 0,
+            update_bits: 0,
+        }
     }
 
     /// Takes the entries of the newest snapshot so far, and returns the longest gap that they end.
     pub fn read(
         &mut self,
         reader: &mut BitReader,
-        tick: u64,
+        (tick, interval): (u64, u32),
         rules: &Rules<G>,
         out: &mut Vec<ClientEvent<G>>,
     ) -> Option<u64> {
         let baseline = |slot: usize, tick| self.remotes.get(slot)?.as_ref()?.track.find(tick);
         let mut longest_gap = 0;
-        for (slot, entry) in snapshot::read_entries(reader, tick, rules.tick_rate(), baseline)? {
+        let start = reader.position();
+        let entries =
+            snapshot::read_entries(reader, (tick, interval), rules.tick_rate(), baseline)?;
+        if !entries.is_empty() {
+            self.updates += entries.len() as u64;
+            self.update_bits += (reader.position() - start) as u64;
+        }
+        for (slot, entry) in entries {
             let Entry::Seen { introduced, record, events } = entry else {
                 self.replace(slot, None, out);
                 continue;
@@ -156,13 +177,15 @@ impl<G: Game> Others<G> {
             return;
         }
         // One who has joined again may be in a new slot before the old one is known to be free.
-        for (index, remote) in self.remotes.iter_mut().enumerate() {
-            if let Some(gone) = remote.take_if(|remote| index == slot || Some(remote.id) == player)
-            {
+        let old_slot = player.and_then(|player| self.slots.get(&player).copied());
+        for index in old_slot.into_iter().chain([slot]) {
+            if let Some(gone) = self.remotes[index].take() {
+                self.slots.remove(&gone.id);
                 self.waiting.retain(|&(_, player, _)| player != gone.id);
                 out.extend((gone.id != self.own).then_some(ClientEvent::Vanished(gone.id)));
             }
         }
+        self.slots.extend(player.map(|player| (player, slot)));
         self.remotes[slot] = player.map(Remote::new);
         out.extend(player.filter(|&player| player != self.own).map(ClientEvent::Appeared));
     }

@@ -106,10 +106,8 @@ impl<G: Game> Server<G> {
             self.unconnected.end(player, channel.session(), &reason);
             channel.take_packets().for_each(|packet| self.unconnected.send(player, packet));
         }
-        self.connections
-            .iter_mut()
-            .flatten()
-            .for_each(|other| other.interest.vacate(slot, self.tick));
+        self.connections.iter_mut().flatten().for_each(|other| other.interest.vacate(slot));
+        self.snapshots.vacate(slot);
         self.published.names(Some(player)).iter().for_each(|name| self.unpublish(player, name));
         self.events.push(ServerEvent::Left { player, reason });
     }

@@ -5,6 +5,13 @@ use crate::{Error, MAX_PLAYERS};
 use freerun::{DVec3, Effect, Game, Loadout, Rules, Vec3};
 use std::time::Duration;
 
+/// The default bytes per second, which are enough for this many players, and what each further one adds.
+const BANDWIDTH: usize = 15_000;
+const BANDWIDTH_PLAYERS: usize = 400;
+const BANDWIDTH_PER_PLAYER: usize = 20;
+/// Fewer players than this are not worth a thread.
+const MIN_SHARE: usize = 16;
+
 /// How a [`Server`](crate::Server) runs. [`Server::new`](crate::Server::new) checks it.
 #[derive(Clone, Debug)]
 #[must_use]
@@ -16,7 +23,8 @@ pub struct ServerConfig {
     pub(super) loadout: Loadout,
     pub(super) max_players: usize,
     pub(super) snapshot_rate: u32,
-    pub(super) bandwidth: usize,
+    bandwidth: Option<usize>,
+    pub(super) threads: usize,
     pub(super) packet_size: usize,
     pub(super) timeout: Duration,
     pub(super) max_rewind: Duration,
@@ -37,7 +45,8 @@ impl ServerConfig {
             loadout: Loadout::ALL,
             max_players: MAX_PLAYERS,
             snapshot_rate: 30,
-            bandwidth: 15_000,
+            bandwidth: None,
+            threads: 1,
             packet_size: DEFAULT_PACKET_SIZE,
             timeout: DEFAULT_TIMEOUT,
             max_rewind: Duration::from_millis(600),
@@ -76,9 +85,17 @@ impl ServerConfig {
         Self { snapshot_rate, ..self }
     }
 
-    /// Sets the bytes per second, on the wire, that each client's snapshots may take. By default, 15,000.
+    /// Sets the bytes per second, on the wire, that each client's snapshots may take.
+    ///
+    /// By default it is 15,000, and 20 more for each player past the 400th.
     pub fn with_bandwidth(self, bandwidth: usize) -> Self {
-        Self { bandwidth, ..self }
+        Self { bandwidth: Some(bandwidth), ..self }
+    }
+
+    /// Sets how many threads write snapshots and, in [`step_in`](crate::Server::step_in), step characters.
+    /// It changes no result. By default, 1.
+    pub fn with_threads(self, threads: usize) -> Self {
+        Self { threads, ..self }
     }
 
     /// Sets the most bytes in a packet, at least 128. The default is under 1,200 once encrypted.
@@ -134,6 +151,16 @@ impl ServerConfig {
         config.validate().map(|()| config)
     }
 
+    pub(super) fn bandwidth(&self, players: usize) -> usize {
+        let more = BANDWIDTH_PER_PLAYER * players.saturating_sub(BANDWIDTH_PLAYERS);
+        self.bandwidth.unwrap_or(BANDWIDTH + more)
+    }
+
+    /// How many of some slots each thread takes.
+    pub(super) fn share_of(&self, slots: usize) -> usize {
+        slots.div_ceil(self.threads).max(MIN_SHARE)
+    }
+
     pub(super) fn rewind_ticks<G: Game>(&self, rules: &Rules<G>) -> f64 {
         self.max_rewind.as_secs_f64() * f64::from(rules.tick_rate())
     }
@@ -146,7 +173,8 @@ impl ServerConfig {
         check_connection(self.packet_size, self.timeout)?;
         Error::check_range("max_players", self.max_players, 1..=MAX_PLAYERS)?;
         Error::check_range("snapshot_rate", self.snapshot_rate, 5..=1000)?;
-        Error::check_range("bandwidth", self.bandwidth, 1000..=10_000_000)?;
+        Error::check_range("bandwidth", self.bandwidth(0), 1000..=10_000_000)?;
+        Error::check_range("threads", self.threads, 1..=256)?;
         Error::check_range("max_rewind", self.max_rewind, Duration::ZERO..=Duration::from_secs(1))?;
         Error::check_range("first_tick", self.first_tick, 0..=crate::protocol::MAX_TICK / 2)?;
         Error::check_range(

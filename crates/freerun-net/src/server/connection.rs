@@ -10,7 +10,7 @@ use crate::protocol::inputs::{Claim, Inputs};
 use crate::protocol::reliable::RESEND_AFTER;
 use crate::protocol::snapshot::Header;
 use crate::protocol::{Change, Notice};
-use crate::replication::interest::Interest;
+use crate::replication::interest::{Interest, Workspace};
 use crate::replication::scene::Scene;
 use crate::{Disconnect, Sight, Viewpoint};
 use freerun::{DVec3, Game, Input, Loadout, Rules};
@@ -26,6 +26,8 @@ const MAX_UNREAD: usize = 4 << 20;
 const MESSAGE_COST: usize = 64;
 /// The most notice that any client is given of an effect or a tuning, in seconds.
 const MAX_NOTICE: f32 = 1.0;
+/// An acknowledgement that is this many snapshots later than usual suggests that they are being lost.
+const PROMPT_SNAPSHOTS: u32 = 3;
 /// How long the inputs of a client that has yet to send any are expected to wait, in seconds.
 const USUAL_WAIT: f32 = 0.1;
 
@@ -193,7 +195,12 @@ impl<G: Game> Connection<G> {
         (view, claim)
     }
 
-    pub fn send_snapshot(&mut self, own: Option<&Player<G>>, scene: &mut Scene<G>) {
+    pub fn send_snapshot(
+        &mut self,
+        own: Option<&Player<G>>,
+        scene: &Scene<G>,
+        work: &mut Workspace,
+    ) {
         let mut writer = BitWriter::after(Vec::with_capacity(scene.budget + 8));
         let header = Header {
             tick: scene.tick,
@@ -205,7 +212,14 @@ impl<G: Game> Connection<G> {
         if let Some(own) = own {
             self.agreement.send(&own.state, scene.rules, &mut self.channel);
         }
-        self.interest.write(&mut writer, self.is_loaded.then_some(self.position), scene);
+        let overdue = self.round_trip as u64 + u64::from(PROMPT_SNAPSHOTS * scene.interval);
+        let is_prompt = scene.tick <= self.acknowledged + overdue;
+        self.interest.write(
+            &mut writer,
+            (self.is_loaded.then_some(self.position), is_prompt),
+            scene,
+            work,
+        );
         self.channel.flush_reliable();
         self.channel.send(Kind::Snapshot, &writer.finish());
     }

@@ -9,7 +9,9 @@ mod messages;
 mod player;
 mod rewind;
 mod rounds;
+mod snapshots;
 mod stepping;
+mod threads;
 mod world;
 
 pub use config::ServerConfig;
@@ -19,16 +21,16 @@ pub use rewind::Hit;
 
 use crate::prediction::schedule::RulesSchedule;
 use crate::protocol::bits::from_bytes;
-use crate::protocol::channel::{Kind, Packet, frame_size};
-use crate::protocol::{Identity, OVERHEAD, Request};
+use crate::protocol::channel::{Kind, Packet};
+use crate::protocol::{Identity, Request};
 use crate::replication::event_log::EventLog;
 use crate::replication::history::History;
 use crate::replication::published::Published;
-use crate::replication::scene::{Entries, Scene};
-use crate::{Disconnect, Error, PlayerId, Viewpoint};
+use crate::{Disconnect, Error, PlayerId};
 use admission::Unconnected;
 use connection::Connection;
-use freerun::{Capsule, DVec3, Game, Geometry, Rules};
+use freerun::{Capsule, Game, Geometry, Rules};
+use snapshots::Snapshots;
 use std::collections::HashMap;
 use world::WorldLog;
 
@@ -59,7 +61,8 @@ pub struct Server<G: Game = ()> {
     published: Published,
     unconnected: Unconnected,
     event_log: EventLog<G>,
-    entries: Entries,
+    snapshots: Snapshots,
+    corrections: u64,
     events: Vec<ServerEvent>,
 }
 
@@ -87,7 +90,8 @@ impl<G: Game> Server<G> {
             published: Published::default(),
             unconnected: Unconnected::default(),
             event_log: EventLog::default(),
-            entries: Entries::default(),
+            snapshots: Snapshots::default(),
+            corrections: 0,
             events: Vec::new(),
         })
     }
@@ -112,9 +116,21 @@ impl<G: Game> Server<G> {
         self.players[*self.slots.get(&player)?].as_ref()
     }
 
+    /// Every player who has a connection, with a character or without.
+    pub fn clients(&self) -> impl Iterator<Item = PlayerId> {
+        self.ids.iter().zip(&self.connections).filter_map(|(&id, it)| id.filter(|_| it.is_some()))
+    }
+
     /// Whether a player has a connection, with a character or without.
     pub fn is_connected(&self, player: PlayerId) -> bool {
         self.slots.get(&player).is_some_and(|&slot| self.connections[slot].is_some())
+    }
+
+    /// How often any client has gone from predicting rightly to needing the exact state.
+    ///
+    /// A run of faults counts once, and so does one that turns out to change nothing.
+    pub fn corrections(&self) -> u64 {
+        self.corrections
     }
 
     /// Takes a packet from a client. The transport must vouch for `player`; the bytes may be anything.
@@ -189,6 +205,12 @@ impl<G: Game> Server<G> {
         packets.into_iter()
     }
 
+    /// Keeps the packets of those who join from now on within what a transport can carry.
+    #[cfg(feature = "udp")]
+    pub(crate) fn limit_packet_size(&mut self, most: usize) {
+        self.config.packet_size = self.config.packet_size.min(most);
+    }
+
     fn begin_tick(&mut self) {
         self.unconnected.next_tick();
         self.drop_dead_connections();
@@ -206,45 +228,12 @@ impl<G: Game> Server<G> {
     fn drop_dead_connections(&mut self) {
         for slot in 0..self.connections.len() {
             let Some(connection) = &mut self.connections[slot] else { continue };
+            self.corrections += std::mem::take(&mut connection.agreement.faults);
             if let Some((reason, player)) =
                 connection.advance(self.rules.at(self.tick), &self.config).zip(self.ids[slot])
             {
                 self.dismiss(player, reason);
             }
-        }
-    }
-
-    /// Clients take turns, so that every tick has a like share of the work.
-    fn send_snapshots(&mut self) {
-        let (tick, interval, rules) = (self.tick, self.interval, self.rules.at(self.tick));
-        let on_the_wire = self.config.bandwidth * interval as usize / rules.tick_rate() as usize;
-        let budget =
-            frame_size(on_the_wire.saturating_sub(OVERHEAD).clamp(32, self.config.packet_size));
-        let positions: Vec<Option<DVec3>> =
-            self.players.iter().map(|player| Some(player.as_ref()?.state.position())).collect();
-        self.entries.reset(positions.len());
-        let mut scene = Scene {
-            tick,
-            interval,
-            budget,
-            rules,
-            bodies: &self.world.moved,
-            ids: &self.ids,
-            histories: &self.histories,
-            positions: &positions,
-            event_log: &self.event_log,
-            entries: &mut self.entries,
-        };
-        for slot in
-            ((tick % u64::from(interval)) as usize..positions.len()).step_by(interval as usize)
-        {
-            let Some(connection) = &mut self.connections[slot] else { continue };
-            let watched = || match connection.viewpoint? {
-                Viewpoint::At(position) => Some(position).filter(|position| position.is_finite()),
-                Viewpoint::Following(player) => positions[*self.slots.get(&player)?],
-            };
-            connection.position = positions[slot].or_else(watched).unwrap_or(connection.position);
-            connection.send_snapshot(self.players[slot].as_ref(), &mut scene);
         }
     }
 }

@@ -1,5 +1,6 @@
 //! One tick of every character, each among the others as its own client knew them.
 
+use super::threads::in_parallel;
 use super::{Connection, Player, Server};
 use crate::prediction::contact::{Placed, View, Viewer, WithCharacters, reaches};
 use crate::prediction::schedule::RulesSchedule;
@@ -9,7 +10,7 @@ use crate::replication::history::History;
 use crate::replication::interest::Interest;
 use crate::{PlayerId, ServerConfig, Sight};
 use freerun::tuning::Others;
-use freerun::{Capsule, Game, Geometry, Region, Sink};
+use freerun::{Capsule, Game, Geometry, Region, Sink, World};
 use std::cell::RefCell;
 
 /// How far from the truth a client's idea of a player who blocks it may be, in that player's radii.
@@ -29,6 +30,26 @@ struct Stage<'a, G: Game> {
 
 impl<G: Game> Server<G> {
     pub(super) fn step_characters(&mut self, geometry: &dyn Geometry) {
+        self.step_with(|stage, players, connections| {
+            stage.advance_all(0, players, connections, geometry)
+        });
+    }
+
+    /// A `World` can be shared between threads, which a `dyn Geometry` cannot.
+    pub(super) fn step_characters_in_parallel(&mut self, world: &World) {
+        let share = self.config.share_of(self.players.len());
+        self.step_with(|stage, players, connections| {
+            let shares = players.chunks_mut(share).zip(connections.chunks_mut(share));
+            in_parallel(shares.enumerate(), |(index, (players, connections))| {
+                stage.advance_all(index * share, players, connections, world);
+            });
+        });
+    }
+
+    fn step_with(
+        &mut self,
+        advance: impl FnOnce(&Stage<G>, &mut [Option<Player<G>>], &mut [Option<Connection<G>>]),
+    ) {
         let rules = self.rules.at(self.tick);
         self.capsules.clear();
         let capsule = |player: &Option<Player<G>>| Some(player.as_ref()?.state.capsule(rules));
@@ -41,30 +62,48 @@ impl<G: Game> Server<G> {
             capsules: &self.capsules,
             histories: &self.histories,
         };
-        for (player, connection) in self.players.iter_mut().zip(&mut self.connections) {
-            if let Some(player) = player {
-                stage.advance(player, connection.as_mut(), geometry);
-            }
-        }
-        self.keep_records(geometry);
+        advance(&stage, &mut self.players, &mut self.connections);
+        self.keep_records();
     }
 
-    fn keep_records(&mut self, geometry: &dyn Geometry) {
+    fn keep_records(&mut self) {
         let (tick, rules) = (self.tick, self.rules.at(self.tick));
         let known = self.event_log.common_events().len();
-        for (slot, (player, history)) in self.players.iter().zip(&mut self.histories).enumerate() {
-            let Some(Player { state, events, .. }) = player else { continue };
-            let record = Record::capture(state, tick, history.lives, rules, geometry);
-            history.push(record, &state.capsule(rules), rules);
+        for (slot, (player, history)) in
+            self.players.iter_mut().zip(&mut self.histories).enumerate()
+        {
+            let Some(Player { state, events, record, .. }) = player else { continue };
+            if let Some(record) = record.take() {
+                history.push(record, &state.capsule(rules), rules);
+            }
             events.iter().for_each(|event| self.event_log.note(slot, tick, event));
         }
-        for event in self.event_log.common_events()[known..].to_vec() {
-            self.notify_all(&Notice::CommonEvent(event));
+        for number in known..self.event_log.common_events().len() {
+            self.notify_all(&Notice::CommonEvent(self.event_log.common_events()[number].clone()));
         }
     }
 }
 
 impl<G: Game> Stage<'_, G> {
+    /// Advances the characters of the slots from `first` on, and captures what others will see of them.
+    fn advance_all(
+        &self,
+        first: usize,
+        players: &mut [Option<Player<G>>],
+        connections: &mut [Option<Connection<G>>],
+        geometry: &dyn Geometry,
+    ) {
+        let rules = self.rules.at(self.tick);
+        for ((player, connection), history) in
+            players.iter_mut().zip(connections).zip(&self.histories[first..])
+        {
+            let Some(player) = player else { continue };
+            self.advance(player, connection.as_mut(), geometry);
+            player.record =
+                Some(Record::capture(&player.state, self.tick, history.lives, rules, geometry));
+        }
+    }
+
     /// Steps a character up to the present, or as far as a client whose inputs may be late has got.
     fn advance(
         &self,
@@ -153,8 +192,10 @@ impl<G: Game> Neighbours<'_, G> {
         if region.for_shot && history.was_another_life(viewer.view.shown(viewer.tick)) {
             return None;
         }
-        let records =
-            interest.arrivals(slot, viewer.interval).filter_map(|tick| history.track.find(tick));
+        let records = interest.arrivals(slot, viewer.interval).filter_map(|(tick, detail)| {
+            let record = history.track.find(tick)?;
+            Some(Record { fields: detail.reduce(record.fields), ..record.clone() })
+        });
         let must_be_close = self.is_blocked && !region.for_shot;
         let is_close = |known: &Capsule| {
             known.feet.to(truth.feet).length() <= BLOCKING_TOLERANCE * truth.radius

@@ -117,7 +117,7 @@ impl<G: Game> Server<G> {
         let (tick, rules) = (self.tick, self.rules.at(self.tick).clone());
         self.world.replace_bodies(world);
         self.world.move_bodies(world, tick);
-        self.step_characters(world);
+        self.step_characters_in_parallel(world);
 
         let asked = std::mem::take(&mut self.world.triggers).into_iter().map(|key| (tick, key));
         for (tick, key) in self.players.iter().flatten().flat_map(Player::triggers).chain(asked) {

@@ -17,6 +17,8 @@ pub struct Tally {
     seconds: f64,
     up_bytes: u64,
     down_bytes: u64,
+    updates: u64,
+    update_bytes: u64,
     /// Each weighted by the seconds that it held for.
     round_trip: f64,
     input_delay: f64,
@@ -56,6 +58,8 @@ impl Tally {
             self.seconds += seconds;
             self.up_bytes += stats.up_bytes.saturating_sub(before.up_bytes);
             self.down_bytes += stats.down_bytes.saturating_sub(before.down_bytes);
+            self.updates += stats.updates.saturating_sub(before.updates);
+            self.update_bytes += stats.update_bytes.saturating_sub(before.update_bytes);
             self.round_trip += stats.round_trip.as_secs_f64() * seconds;
             self.input_delay += stats.input_delay.as_secs_f64() * seconds;
         }
@@ -89,6 +93,11 @@ impl Tally {
     /// Bytes that one player received in a second, as on the wire.
     pub fn down_bytes_per_second(&self) -> f64 {
         self.per_second(self.down_bytes as f64)
+    }
+
+    /// The mean size of one update of another player, with its label and its events.
+    pub fn bytes_per_update(&self) -> f64 {
+        self.update_bytes as f64 / self.updates.max(1) as f64
     }
 
     /// The mean of [`ClientStats::round_trip`].

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::prediction::contact::View;
+use crate::protocol::Request;
 use crate::protocol::inputs::{Inputs, MAX_INPUTS};
 use crate::{Disconnect, ServerEvent};
 use freerun::{Ability, Button, Event};
@@ -137,4 +138,53 @@ fn a_flood_of_hellos_is_heard_once_a_tick() {
         2
     );
     trial.assert_undisturbed();
+}
+
+#[test]
+fn holding_inputs_back_gives_no_more_steps_than_ticks() {
+    let distance = |burst: usize| {
+        let mut trial = Trial::with(|config| config.with_late_inputs(Duration::from_secs(1)));
+        trial.send_inputs(1, &[Input::default()]);
+        trial.step();
+        for tick in 1..=120 {
+            if tick % burst == 0 {
+                trial.send_inputs(1, &[forward(); MAX_INPUTS]);
+            }
+            trial.step();
+            let behind = trial.net.server().tick().checked_sub(trial.rogue_state().tick());
+            assert!(behind.is_some_and(|behind| behind <= 60), "{behind:?}");
+        }
+        trial.rogue_state().position().z.abs()
+    };
+    assert_eq!(distance(40), distance(1));
+    assert!(distance(120) < distance(1));
+}
+
+#[test]
+fn a_made_up_view_walks_through_nobody() {
+    for lag in [0, 1, 30, u16::MAX] {
+        let mut trial = Trial::with(|config| config.with_predicted_contact(true));
+        let mut tuning = Tuning::default();
+        tuning.body.others = freerun::tuning::Others::Block;
+        let server = trial.net.server_mut();
+        server.set_tuning(tuning).unwrap();
+        server.add_local(PlayerId(3), State::new([50.0, 0.0, -9.0], server.rules())).unwrap();
+        server.spawn(ROGUE, State::new([50.0, 0.0, 0.0], server.rules())).unwrap();
+        for _ in 0..180 {
+            let view = View { snapshot_lag: lag, shown_lag: lag };
+            let (tick, inputs) = (trial.net.server().tick() + 1, vec![(forward(), view)]);
+            trial.send(Kind::Inputs, &Inputs { tick, inputs, ..Inputs::default() }.encode());
+            trial.step();
+        }
+        assert!((trial.rogue_state().position().z + 8.3).abs() < 0.02, "with a lag of {lag}");
+    }
+}
+
+#[test]
+fn a_client_cannot_spawn_itself_by_saying_that_it_has_loaded() {
+    let mut trial = Trial::new(Loadout::ALL);
+    trial.net.server_mut().despawn(ROGUE).unwrap();
+    trial.send(Kind::Request, &to_bytes(&Request::Loaded { round: 0, level: 0 }));
+    trial.step();
+    assert!(trial.net.server().player(ROGUE).is_none());
 }

@@ -3,8 +3,8 @@
 use super::*;
 use crate::protocol::channel::Packet;
 use crate::{Bot, Delivery};
-use freerun::Effect;
 use freerun::Random;
+use freerun::{Effect, Motion};
 
 const TICK: Duration = Duration::from_micros(16_667);
 
@@ -39,13 +39,18 @@ fn play_damaged(seed: u64, up: f32, down: f32) -> Trial {
     let new_client = || Client::<()>::new(ClientConfig::new(0).with_ghost(true)).unwrap();
     let (mut client, mut outside) =
         (new_client(), Server::new(trial.net.server().rules().clone(), config()).unwrap());
+    let (mut outside_world, mut client_world) = (trial.world.clone(), trial.world.clone());
     outside.add_local(HONEST, State::new([0.0; 3], outside.rules())).unwrap();
     for tick in 0..400 {
         if client.disconnected().is_some() {
             client = new_client();
         }
-        client
-            .update_with(TICK, &trial.world, |state, rules| bot.input(state, rules, &trial.world));
+        client.update_with_in(TICK, &mut client_world, |state, rules, world| {
+            bot.input(state, rules, world)
+        });
+        client.level_loaded(0);
+        client.spectate(crate::Viewpoint::Following(HONEST));
+        change_things(&mut outside, tick);
         let (delivery, message) =
             ([Delivery::Reliable, Delivery::Unreliable][tick % 2], vec![1; tick * 7 % 2500]);
         if tick % 7 == 0 && client.send(delivery, &message).is_ok() {
@@ -66,8 +71,8 @@ fn play_damaged(seed: u64, up: f32, down: f32) -> Trial {
                 HONEST,
                 *trial.net.server().player(ROGUE).map_or(&forward(), |rogue| rogue.input()),
             )
-            .unwrap();
-        outside.step(&trial.world);
+            .ok();
+        outside.step_in(&mut outside_world);
         for (_, mut packet) in outside.packets() {
             if random.chance(down) {
                 damage(&mut packet, &mut random);
@@ -80,14 +85,41 @@ fn play_damaged(seed: u64, up: f32, down: f32) -> Trial {
         std::hint::black_box((
             client.appearance(),
             client.stats(),
+            client.bodies().count(),
             outside.capsules_seen(ROGUE, client.sight(), &trial.world).count(),
         ));
     }
     trial
 }
 
+/// Gives the server something of each kind to tell: bodies, triggers, values, lives and levels.
+fn change_things(server: &mut Server, tick: usize) {
+    let block = Body::new(Shape::cuboid([2.0; 3]).unwrap());
+    server.move_body("crate", [tick as f64 / 30.0, 1.0, -3.0]).unwrap();
+    server.publish(None, "tick", &(tick / 9)).unwrap();
+    match tick % 190 {
+        20 => _ = server.insert_body("crate", block),
+        30 => {
+            _ = server.insert_body(
+                "lift",
+                block.with_motion(Motion::oscillate([0.0, 1.0, 0.0], 1.0).when_triggered(1.0)),
+            )
+        }
+        100 => server.trigger("lift"),
+        150 => _ = server.remove_body("crate"),
+        189 => server.change_level(config()).unwrap(),
+        _ => {}
+    }
+    if server.player(HONEST).is_none() {
+        server.spawn(HONEST, State::new([0.0; 3], server.rules())).unwrap();
+    }
+}
+
 fn config() -> ServerConfig {
-    ServerConfig::new(0).with_spawn([0.0; 3], [0.0, 0.0, -1.0])
+    ServerConfig::new(0)
+        .with_late_inputs(Duration::from_millis(500))
+        .with_predicted_contact(true)
+        .with_spawn([0.0; 3], [0.0, 0.0, -1.0])
 }
 
 #[test]
@@ -127,6 +159,7 @@ fn random_frames_of_every_kind_disturb_no_other_player() {
                     Kind::Snapshot,
                     Kind::Exact,
                     Kind::Notice,
+                    Kind::Request,
                 ];
                 trial.send(kinds[random.bits() as usize % kinds.len()], &frame);
                 let stranger = PlayerId(3 + random.bits() % 50);

@@ -26,6 +26,10 @@ struct Trial {
 
 impl Trial {
     fn new(loadout: Loadout) -> Self {
+        Self::with(|config| config.with_loadout(loadout))
+    }
+
+    fn with(configure: impl FnOnce(ServerConfig) -> ServerConfig) -> Self {
         let mut world = World::new();
         world
             .insert(
@@ -33,8 +37,7 @@ impl Trial {
                 Body::new(Shape::cuboid([2000.0, 1.0, 2000.0]).unwrap()).at([0.0, -0.5, 0.0]),
             )
             .unwrap();
-        let config =
-            ServerConfig::new(0).with_spawn([0.0; 3], [0.0, 0.0, -1.0]).with_loadout(loadout);
+        let config = configure(ServerConfig::new(0).with_spawn([0.0; 3], [0.0, 0.0, -1.0]));
         let mut net = Simulation::new(
             Server::new(Rules::new(Tuning::default(), 60).unwrap(), config).unwrap(),
             0,

@@ -124,7 +124,8 @@ fn sixty_four_players_fit_the_bandwidth() {
     game.measure(10.0);
     let tally = &game.tally;
     assert!(tally.up_bytes_per_second() <= 6000.0, "{}", tally.up_bytes_per_second());
-    assert!(tally.down_bytes_per_second() <= 16_000.0, "{}", tally.down_bytes_per_second());
+    assert!(tally.down_bytes_per_second() < 12_000.0, "{}", tally.down_bytes_per_second());
+    assert!(tally.bytes_per_update() < 6.0, "{}", tally.bytes_per_update());
     assert!(
         (ms(1)..ms(101)).contains(&tally.longest_update_gap()),
         "{:?}",

@@ -1,12 +1,15 @@
 //! A server and its clients, through the public API.
 
 mod contact;
+#[cfg(feature = "fleet")]
+mod fleet;
 mod games;
 mod harness;
 mod joining;
 mod links;
 mod messages;
 mod others;
+mod outages;
 mod prediction;
 mod rounds;
 #[cfg(feature = "udp")]

@@ -8,7 +8,7 @@ const CAT: PlayerId = PlayerId(3);
 
 #[test]
 fn another_player_is_shown_with_its_mode_look_and_rope() {
-    let config = config().with_spawn([3.0, 0.0, 0.0], [1.0, 0.0, 0.0]);
+    let config = freerun_net::ServerConfig::new(LEVEL).with_spawn([3.0, 0.0, 0.0], [1.0, 0.0, 0.0]);
     let mut game: Match = Match::with(arena(), rules(), config).joined_by(2, rough());
     let hanging = Input::default().with_look(20.0, 70.0).holding(Button::Grapple);
     game.play(0.8, |_, _| hanging.holding(Button::Reel));

@@ -3,7 +3,9 @@
 use crate::harness::*;
 use freerun::World;
 use freerun_net::udp::{Access, ClientSocket, Key, Metronome, ServerSocket, Token};
-use freerun_net::{Client, ClientConfig, Delivery, Disconnect, PlayerId, Server};
+use freerun_net::{
+    Client, ClientConfig, ClientEvent, Delivery, Disconnect, PlayerId, Server, ServerEvent,
+};
 use std::net::{SocketAddr, UdpSocket};
 use std::time::{Duration, Instant};
 
@@ -148,4 +150,93 @@ fn datagrams_are_at_most_1200_bytes_and_rubbish_disturbs_nobody() {
     });
     assert!((1190..=1200).contains(&largest), "{largest}");
     assert_eq!(table.client(0).disconnected(), None);
+}
+
+#[test]
+fn a_player_keeps_her_character_at_a_new_address() {
+    let mut table = Table::new(Access::Loopback);
+    table.seat(ClientSocket::connect(table.socket.local_addr()).unwrap());
+    table.play_until(|table| table.has_walked(0));
+    let player = table.client(0).id().unwrap();
+    let first = table.socket.address_of(player);
+    table.clients[0].0.rebind().unwrap();
+    table.server.send(player, Delivery::Reliable, b"still here").unwrap();
+    table.play_until(|table| {
+        table.clients[0].1.events().any(|it| matches!(it, ClientEvent::Message(_)))
+    });
+    assert_ne!(table.socket.address_of(player), first);
+    assert_eq!(table.server.events().count(), 1, "she joined once, and never left");
+}
+
+/// The test's own sockets stand for a router that changes its port, and for one that repeats datagrams.
+#[test]
+fn a_routers_new_port_is_followed_but_repeated_or_made_up_datagrams_move_nobody() {
+    let mut table = Table::new(Access::Loopback);
+    let server = table.socket.local_addr();
+    let [inner, first, second, other] = [(); 4].map(|()| UdpSocket::bind("127.0.0.1:0").unwrap());
+    [&inner, &first, &second].iter().for_each(|socket| socket.set_nonblocking(true).unwrap());
+    table.seat(ClientSocket::connect(inner.local_addr().unwrap()).unwrap());
+    let (mut client, mut last) = (None, Vec::new());
+    let mut relay = |outer: &UdpSocket| {
+        let (mut buffer, passed) = ([0; 2000], last.clone());
+        while let Ok((size, from)) = inner.recv_from(&mut buffer) {
+            (client, last) = (Some(from), buffer[..size].to_vec());
+            outer.send_to(&last, server).unwrap();
+        }
+        while let Ok(size) = outer.recv(&mut buffer) {
+            inner.send_to(&buffer[..size], client.unwrap()).unwrap();
+        }
+        passed
+    };
+    table.play_until(|table| {
+        let passed = relay(&first);
+        if let Some(player) = table.client(0).id() {
+            for datagram in [&passed[..], &[0x15; 60]] {
+                other
+                    .send_to(&[&[0xff][..], &player.0.to_le_bytes(), datagram].concat(), server)
+                    .unwrap();
+            }
+            assert_eq!(table.socket.address_of(player), first.local_addr().ok());
+        }
+        table.has_walked(0)
+    });
+    let player = table.client(0).id().unwrap();
+    table.play_until(|table| {
+        relay(&second);
+        table.socket.address_of(player) == second.local_addr().ok()
+    });
+    assert_eq!(table.client(0).disconnected(), None);
+}
+
+#[test]
+fn a_packet_size_that_udp_cannot_carry_is_lowered() {
+    let mut table = Table::new(Access::Loopback);
+    table.server = Server::new(rules(), config().with_packet_size(9000)).unwrap();
+    let large = Client::new(ClientConfig::new(LEVEL).with_packet_size(9000)).unwrap();
+    table.clients.push((ClientSocket::connect(table.socket.local_addr()).unwrap(), large));
+    table.play_until(|table| table.has_walked(0));
+    table.server.broadcast(Delivery::Reliable, &[1; 20_000]).unwrap();
+    table.clients[0].1.send(Delivery::Reliable, &[2; 20_000]).unwrap();
+    table.play_until(|table| {
+        table.server.events().any(|it| matches!(it, ServerEvent::Message { .. }))
+    });
+    table.play_until(|table| {
+        table.clients[0].1.events().any(|it| matches!(it, ClientEvent::Message(_)))
+    });
+}
+
+#[test]
+fn a_client_plays_on_after_the_server_has_stalled_with_its_socket_filling() {
+    let mut table = Table::new(Access::Loopback);
+    table.seat(ClientSocket::connect(table.socket.local_addr()).unwrap());
+    table.play_until(|table| table.has_walked(0));
+    let (socket, client) = &mut table.clients[0];
+    for _ in 0..120 {
+        client.update(TICK, forward(), &table.world);
+        socket.send(client);
+    }
+    let resumed = table.server.tick();
+    table.play_until(|table| table.server.tick() == resumed + 30);
+    let lead = table.client(0).state().unwrap().tick() - table.server.tick();
+    assert!(lead < 15, "{lead} ticks ahead");
 }

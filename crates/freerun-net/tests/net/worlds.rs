@@ -164,7 +164,8 @@ fn a_moved_body_is_drawn_evenly_with_its_rider_on_it() {
 /// The manual quotes what this prints.
 #[test]
 fn riding_a_moved_body_costs_small_corrections_and_none_at_rest() {
-    let paths: [(&str, fn(f64) -> DVec3, f32); 3] = [
+    type Path = fn(f64) -> DVec3;
+    let paths: [(&str, Path, f32); 3] = [
         ("at rest", |_| DVec3::ZERO, 0.0),
         ("steady", |time| DVec3::X * (4.0 * time), 0.01),
         ("swaying", |time| DVec3::X * (4.0 * time.sin()), 0.05),

@@ -43,6 +43,11 @@ impl Log {
         }
     }
 
+    /// Counts time from now, so that loading is no part of the run.
+    pub fn restart_clock(&mut self) {
+        *self = Self::new(self.every);
+    }
+
     pub fn seconds(&self) -> f64 {
         self.started.elapsed().as_secs_f64()
     }

@@ -1,5 +1,6 @@
 //! `freerun serve`: a dedicated server.
 
+mod fleet;
 mod log;
 mod recording;
 mod times;
@@ -21,6 +22,7 @@ use crate::level_args::LevelArgs;
 use crate::online::{self, DEFAULT_ADDRESS, RulesArgs, within};
 use crate::output::{Output, warn};
 use crate::report_args::claim_outputs;
+use fleet::{Fleet, FleetArgs};
 use log::Log;
 use recording::Recording;
 
@@ -40,7 +42,7 @@ pub struct Args {
     /// Admit only holders of tokens that were made with this key
     #[arg(long, value_name = "FILE")]
     key: Option<PathBuf>,
-    /// The address that tokens name [default: the one listened on]
+    /// The address that tokens name [default: the one that Agones gives, or else the one listened on]
     #[arg(long, value_name = "ADDRESS", requires = "key")]
     public_address: Option<SocketAddr>,
     /// Run without a key on any address: anyone can join under any id, and whoever sees the traffic can read and forge it
@@ -48,11 +50,13 @@ pub struct Args {
     insecure: bool,
     #[command(flatten)]
     rules: RulesArgs,
+    #[command(flatten)]
+    fleet: FleetArgs,
     /// The most players
     #[arg(long, value_name = "N", default_value_t = MAX_PLAYERS as u64, value_parser = online::player_count())]
     max_players: u64,
     /// Record a replay of every player. If the file exists or fills up, in FILE-2, and so on
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", conflicts_with = "late_inputs")]
     record: Option<PathBuf>,
     /// Log tick time, players and bytes this often
     #[arg(long, value_name = "S", default_value_t = 5.0, value_parser = within(0.1, 86_400.0))]
@@ -63,10 +67,11 @@ pub struct Args {
 }
 
 impl Args {
-    fn access(&self, listen: SocketAddr) -> Outcome<Access> {
+    /// With `has_sidecar`, the public address may be replaced later.
+    fn access(&self, listen: SocketAddr, has_sidecar: bool) -> Outcome<Access> {
         if let Some(path) = &self.key {
             let public = self.public_address.unwrap_or(listen);
-            if public.ip().is_unspecified() {
+            if public.ip().is_unspecified() && !has_sidecar {
                 return Err(Failure::Usage(format!(
                     "tokens cannot name {public}: give --public-address"
                 )));
@@ -97,7 +102,9 @@ struct Host {
 
 pub fn run(args: Args, out: &mut Output) -> Outcome {
     let listen = online::resolve(&args.listen)?;
-    let access = args.access(listen)?;
+    let mut log = Log::new(Duration::from_secs_f64(args.log_every));
+    let mut fleet = Fleet::start(&args.fleet, &log)?;
+    let mut access = args.access(listen, fleet.has_sidecar())?;
     let mut guard = FileGuard::default();
     args.key.iter().for_each(|key| guard.protect(key));
     let level = guard.reading(|| args.level.load())?;
@@ -107,15 +114,26 @@ pub fn run(args: Args, out: &mut Output) -> Outcome {
         args.rules.tuning.is_file().then(|| TuningWatcher::new(&args.rules.tuning)).transpose()?;
     let config = args.rules.config(&level).with_max_players(args.max_players as usize);
     let server = Server::new(rules, config)?;
-    let socket = ServerSocket::bind(listen, access)?;
-    let stage = Stage::level(&args.level.level, args.level.options());
-    let recording =
-        args.record.map(|name| Recording::start(name, stage, level.hash(), &server)).transpose()?;
     let stop = Arc::new(AtomicBool::new(false));
     for signal in [SIGINT, SIGTERM] {
         signal_hook::flag::register(signal, Arc::clone(&stop))?;
     }
-    let log = Log::new(Duration::from_secs_f64(args.log_every));
+    let goes_on = |log: &Log| {
+        !stop.load(Ordering::Relaxed) && args.seconds.is_none_or(|seconds| log.seconds() < seconds)
+    };
+    if let Access::Key { public_address, .. } = &mut access
+        && fleet.has_sidecar()
+        && args.public_address.is_none()
+    {
+        *public_address = fleet.public_address(&log, || goes_on(&log)).ok_or_else(|| {
+            Failure::Input("stopped before Agones's sidecar gave the public address".into())
+        })?;
+    }
+    log.restart_clock();
+    let socket = ServerSocket::bind(listen, access)?;
+    let stage = Stage::level(&args.level.level, args.level.options());
+    let recording =
+        args.record.map(|name| Recording::start(name, stage, level.hash(), &server)).transpose()?;
     log.say(format_args!(
         "serving {}, listening on {}",
         args.level.level.display(),
@@ -127,15 +145,15 @@ pub fn run(args: Args, out: &mut Output) -> Outcome {
 
     let mut host = Host { server, socket, watcher, recording, recording_error: None, log };
     let mut metronome = Metronome::new(args.rules.tick_rate);
-    while !stop.load(Ordering::Relaxed)
-        && args.seconds.is_none_or(|seconds| host.log.seconds() < seconds)
-    {
+    let mut world = level.world().clone();
+    while goes_on(&host.log) && !fleet.is_over() {
         let mut work = Duration::ZERO;
         metronome.wait_with(|| work += timed(|| host.socket.receive(&mut host.server)));
-        work += timed(|| host.tick(level.world()));
+        work += timed(|| host.tick(&mut world));
         host.log.tick(work, &host.socket);
+        fleet.tick(work, &host.server, &host.socket, &host.log);
     }
-    host.stop(out)
+    host.stop(fleet, out)
 }
 
 fn timed(work: impl FnOnce()) -> Duration {
@@ -145,10 +163,10 @@ fn timed(work: impl FnOnce()) -> Duration {
 }
 
 impl Host {
-    fn tick(&mut self, world: &World) {
+    fn tick(&mut self, world: &mut World) {
         self.take_events();
         self.follow_tuning();
-        self.server.step(world);
+        self.server.step_in(world);
         self.socket.send(&mut self.server);
         self.record();
     }
@@ -183,7 +201,7 @@ impl Host {
         }
     }
 
-    fn stop(mut self, out: &mut Output) -> Outcome {
+    fn stop(mut self, fleet: Fleet, out: &mut Output) -> Outcome {
         self.take_events();
         self.log.say("stopping");
         self.server.shut_down();
@@ -192,6 +210,7 @@ impl Host {
             .recording_error
             .map_or_else(|| self.recording.map(Recording::finish).transpose(), Err);
         self.log.sum_up(&self.socket, out)?;
+        fleet.stop(&self.log);
         recording?;
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use super::ClientSocket;
 use crate::{Bot, Client, Tally};
-use freerun::{Game, Geometry};
+use freerun::{Game, Geometry, World};
 use std::time::Instant;
 
 /// Predicting clients, each played by a [`Bot`] over a socket of its own.
@@ -18,6 +18,7 @@ struct Member<G: Game> {
     socket: ClientSocket,
     client: Client<G>,
     bot: Bot,
+    world: Option<World>,
     updated: Instant,
 }
 
@@ -34,18 +35,34 @@ impl<G: Game> Bots<G> {
             socket,
             client,
             bot: Bot::new(self.seed),
+            world: None,
             updated: Instant::now(),
         });
     }
 
+    /// Adds one with a world of its own, for a server that [changes its world](crate::Server::step_in).
+    pub fn add_in(&mut self, socket: ClientSocket, client: Client<G>, world: World) {
+        self.add(socket, client);
+        if let Some(member) = self.members.last_mut() {
+            member.world = Some(world);
+        }
+    }
+
     /// Runs a frame of each, in real time.
     pub fn update(&mut self, geometry: &dyn Geometry) {
-        for Member { socket, client, bot, updated } in &mut self.members {
+        for Member { socket, client, bot, world, updated } in &mut self.members {
             socket.receive(client);
             let before = std::mem::replace(updated, Instant::now());
-            client.update_with(*updated - before, geometry, |state, rules| {
-                bot.input(state, rules, geometry)
-            });
+            match world {
+                Some(world) => {
+                    client.update_with_in(*updated - before, world, |state, rules, world| {
+                        bot.input(state, rules, world)
+                    })
+                }
+                None => client.update_with(*updated - before, geometry, |state, rules| {
+                    bot.input(state, rules, geometry)
+                }),
+            }
             socket.send(client);
             self.tally.add(client, *updated - before);
         }

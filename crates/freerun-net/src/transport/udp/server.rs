@@ -1,11 +1,11 @@
 //! A server's socket.
 
-use super::{Key, PROTOCOL_ID, Token, open, read, resolve, socket_error, wall_clock, write};
+use super::sessions::{Session, Sessions};
+use super::{Key, MAX_PACKET, open, read, resolve, socket_error, write};
+use crate::protocol::OVERHEAD;
 use crate::{Disconnect, Error, MAX_PLAYERS, PlayerId, Server};
 use freerun::Game;
-use renetcode2::{
-    NetcodeServer, ServerAuthentication, ServerConfig, ServerResult, ServerSocketConfig,
-};
+use renetcode2::ServerResult;
 use std::collections::{HashMap, HashSet};
 use std::fmt::{self, Display};
 use std::net::{SocketAddr, ToSocketAddrs, UdpSocket};
@@ -16,6 +16,10 @@ const MAX_READS: usize = 2 * MAX_PLAYERS;
 /// The most addresses without a connection that are heard in a tick, for a datagram each. Theirs
 /// cost the most to check, and a client that is joining repeats itself.
 const MAX_STRANGERS: usize = 64;
+/// The most datagrams in a tick that are checked for being a player's from a new address.
+const MAX_MOVES: usize = 512;
+/// The receive buffer that is asked for, which holds the packets that come during a long tick.
+const RECEIVE_BUFFER: usize = 4 << 20;
 /// How long a connection is kept while the server has no such player: time to join, or to hear why not.
 const GRACE: Duration = Duration::from_secs(3);
 
@@ -49,19 +53,18 @@ impl Access {
 pub struct ServerSocket {
     socket: UdpSocket,
     address: SocketAddr,
-    netcode: Box<NetcodeServer>,
-    updated: Instant,
+    sessions: Sessions,
     peers: HashMap<PlayerId, Peer>,
     /// The peers' addresses, and the others that have been heard since the last send.
-    connected: HashSet<SocketAddr>,
+    connected: HashMap<SocketAddr, PlayerId>,
     strangers: HashSet<SocketAddr>,
+    moves: usize,
     bytes_sent: u64,
     bytes_received: u64,
 }
 
 struct Peer {
-    /// Netcode's.
-    slot: usize,
+    session: Session,
     address: SocketAddr,
     playing_at: Instant,
 }
@@ -87,33 +90,23 @@ impl ServerSocket {
         }
         let socket = open(wanted)?;
         let address = socket.local_addr().map_err(socket_error(&wanted))?;
-        let (authentication, mut public_address, max_token_lifetime) = match access {
-            // With the lifetime, netcode refuses tokens that an earlier run of the server may have seen.
-            Access::Key { key, public_address } => (
-                ServerAuthentication::Secure { private_key: key.0 },
-                public_address,
-                Token::LIFETIME.as_secs() as u16,
-            ),
-            Access::Loopback | Access::Insecure => (ServerAuthentication::Unsecure, address, 0),
+        if let Err(error) = socket2::SockRef::from(&socket).set_recv_buffer_size(RECEIVE_BUFFER) {
+            tracing::debug!(%error, "the receive buffer keeps its default size");
+        }
+        let (key, mut public_address) = match access {
+            Access::Key { key, public_address } => (Some(key), public_address),
+            Access::Loopback | Access::Insecure => (None, address),
         };
         if public_address.port() == 0 {
             public_address.set_port(address.port());
         }
-        let netcode = Box::new(NetcodeServer::new(ServerConfig {
-            current_time: wall_clock(),
-            max_token_lifetime,
-            max_clients: MAX_PLAYERS,
-            protocol_id: PROTOCOL_ID,
-            sockets: vec![ServerSocketConfig::new(vec![public_address])],
-            authentication,
-        }));
         Ok(Self {
             socket,
             address,
-            netcode,
-            updated: Instant::now(),
+            sessions: Sessions::new(key, public_address),
             peers: HashMap::new(),
-            connected: HashSet::new(),
+            connected: HashMap::new(),
+            moves: 0,
             strangers: HashSet::new(),
             bytes_sent: 0,
             bytes_received: 0,
@@ -142,68 +135,97 @@ impl ServerSocket {
 
     /// Gives the server what has arrived. It may be called any number of times in a tick.
     pub fn receive<G: Game>(&mut self, server: &mut Server<G>) {
-        let before = std::mem::replace(&mut self.updated, Instant::now());
-        self.netcode.update(self.updated - before);
-        read(&self.socket, MAX_READS, |from, datagram| {
-            let heard = self.connected.contains(&from)
-                || self.strangers.len() < MAX_STRANGERS && self.strangers.insert(from);
-            if !heard {
-                return;
-            }
-            match act(&self.socket, self.netcode.process_packet(0, from, datagram)) {
-                News::Nothing => {}
-                News::Packet(player, packet) => {
-                    self.bytes_received += (packet.len() + crate::protocol::OVERHEAD) as u64;
-                    server.receive(player, packet);
-                }
-                News::Connected(player) => {
-                    if let Some((slot, _)) =
-                        self.netcode.clients_id_iter_with_slots().find(|&(_, id)| id == player.0)
-                    {
-                        self.peers
-                            .insert(player, Peer { slot, address: from, playing_at: self.updated });
-                        self.connected.insert(from);
+        server.limit_packet_size(MAX_PACKET);
+        let Self { socket, sessions, peers, connected, strangers, moves, bytes_received, .. } =
+            self;
+        read(socket, MAX_READS, |from, named, datagram| {
+            let settled = connected.get(&from).copied();
+            let Some(player) = named.or(settled) else {
+                if strangers.len() < MAX_STRANGERS && strangers.insert(from) {
+                    let progress = sessions
+                        .handshake(from, datagram, |it| peers.contains_key(&it))
+                        .unwrap_or_default();
+                    progress.answer.inspect(|answer| write(socket, from, answer));
+                    if let Some((player, session)) = progress.joined {
+                        peers.insert(
+                            player,
+                            Peer { session, address: from, playing_at: Instant::now() },
+                        );
+                        connected.insert(from, player);
                     }
                 }
-                News::Disconnected(player) => {
-                    self.peers.remove(&player);
-                    self.connected.remove(&from);
+                return;
+            };
+            let is_moving = settled != Some(player);
+            let Some(peer) = peers.get_mut(&player).filter(|_| !is_moving || *moves < MAX_MOVES)
+            else {
+                return;
+            };
+            *moves += usize::from(is_moving);
+            match sessions.open(peer.session, datagram) {
+                ServerResult::Payload { payload, .. } => {
+                    // Only the player has the key, and no datagram is taken twice.
+                    if is_moving {
+                        forget_address(
+                            connected,
+                            std::mem::replace(&mut peer.address, from),
+                            player,
+                        );
+                        connected.insert(from, player);
+                    }
+                    *bytes_received += (payload.len() + OVERHEAD) as u64;
+                    server.receive(player, payload);
+                }
+                ServerResult::ClientDisconnected { .. } => {
+                    sessions.close(player, peer.session);
+                    forget_address(connected, peer.address, player);
+                    peers.remove(&player);
                     hang_up(server, player, Disconnect::Left);
                 }
+                _ => {}
             }
         });
     }
 
     /// Sends what the server has ready, and closes the connections that it is done with.
     pub fn send<G: Game>(&mut self, server: &mut Server<G>) {
+        let now = Instant::now();
+        self.sessions.update(now);
         self.strangers.clear();
+        self.moves = 0;
         for (player, packet) in server.packets() {
-            let Some(peer) = self.peers.get(&player) else { continue };
-            match self.netcode.generate_payload_packet(peer.slot, player.0, &packet) {
-                Ok((_, to, datagram)) => write(&self.socket, to, datagram),
-                Err(error) => {
-                    tracing::error!(%error, "a packet was not sent; is the packet size too large for UDP?")
-                }
+            if let Some(peer) = self.peers.get(&player)
+                && let Some(datagram) = self.sessions.seal(player, peer.session, &packet)
+            {
+                write(&self.socket, peer.address, datagram);
+                self.bytes_sent += (packet.len() + OVERHEAD) as u64;
             }
-            self.bytes_sent += (packet.len() + crate::protocol::OVERHEAD) as u64;
         }
         self.peers.retain(|&player, peer| {
             if server.is_connected(player) {
-                peer.playing_at = self.updated;
+                peer.playing_at = now;
             }
-            act(&self.socket, self.netcode.generate_client_ping(peer.slot, player.0));
-            let result = if self.updated - peer.playing_at > GRACE {
-                self.netcode.disconnect(player.0)
-            } else {
-                self.netcode.update_client(peer.slot, player.0)
-            };
-            let closed = matches!(act(&self.socket, result), News::Disconnected(_));
-            if closed {
-                self.connected.remove(&peer.address);
-                hang_up(server, player, Disconnect::TimedOut);
+            if now.saturating_duration_since(peer.playing_at) <= GRACE {
+                let datagram = self.sessions.keep_alive(player, peer.session);
+                datagram.inspect(|datagram| write(&self.socket, peer.address, datagram));
+                return true;
             }
-            !closed
+            let farewell = self.sessions.close(player, peer.session);
+            farewell.inspect(|datagram| write(&self.socket, peer.address, datagram));
+            forget_address(&mut self.connected, peer.address, player);
+            false
         });
+    }
+}
+
+/// Leaves alone an address that another player has since moved to.
+fn forget_address(
+    connected: &mut HashMap<SocketAddr, PlayerId>,
+    address: SocketAddr,
+    player: PlayerId,
+) {
+    if connected.get(&address) == Some(&player) {
+        connected.remove(&address);
     }
 }
 
@@ -212,36 +234,6 @@ fn hang_up<G: Game>(server: &mut Server<G>, player: PlayerId, reason: Disconnect
     if server.is_connected(player) {
         server.dismiss(player, reason);
     }
-}
-
-enum News<'a> {
-    Nothing,
-    Packet(PlayerId, &'a [u8]),
-    Connected(PlayerId),
-    Disconnected(PlayerId),
-}
-
-/// Sends any answer that netcode has made, and says what the server needs to know.
-fn act<'a>(socket: &UdpSocket, result: ServerResult<'a, '_>) -> News<'a> {
-    let (news, to, answer) = match result {
-        ServerResult::None | ServerResult::Error { .. } => return News::Nothing,
-        ServerResult::Payload { client_id, payload } => {
-            return News::Packet(PlayerId(client_id), payload);
-        }
-        ServerResult::ConnectionDenied { addr, payload, .. } => (News::Nothing, addr, payload),
-        ServerResult::ConnectionAccepted { addr, payload, .. }
-        | ServerResult::PacketToSend { addr, payload, .. } => (News::Nothing, addr, Some(payload)),
-        ServerResult::ClientConnected { client_id, addr, payload, .. } => {
-            (News::Connected(PlayerId(client_id)), addr, Some(payload))
-        }
-        ServerResult::ClientDisconnected { client_id, addr, payload, .. } => {
-            (News::Disconnected(PlayerId(client_id)), addr, payload)
-        }
-    };
-    if let Some(answer) = answer {
-        write(socket, to, answer);
-    }
-    news
 }
 
 // Netcode's own would print its keys.

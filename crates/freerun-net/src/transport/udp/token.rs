@@ -10,8 +10,8 @@ use std::time::Duration;
 
 const KEY_PREFIX: &str = "freerun-key-1:";
 const TOKEN_PREFIX: &str = "freerun-token-1:";
-/// Seconds of silence after which netcode gives up, should the client and the server not have.
-const TIMEOUT: i32 = 60;
+/// Turns off netcode's own time-out, since the client and the server each have theirs.
+pub(super) const NO_TIMEOUT: i32 = -1;
 
 /// The secret that a server shares with whoever hands out its tokens. Clients must never see it.
 ///
@@ -30,15 +30,24 @@ impl Key {
 
     /// A token that lets one client connect once as `player`, to the server with this key and public address.
     ///
-    /// It must be made after that server has started, and used within [`Token::LIFETIME`].
+    /// It must be made no more than a minute before that server started, and used within [`Token::LIFETIME`].
     pub fn token(&self, player: PlayerId, server: SocketAddr) -> Result<Token, Error> {
+        self.token_made_at(wall_clock(), player, server)
+    }
+
+    pub(super) fn token_made_at(
+        &self,
+        now: Duration,
+        player: PlayerId,
+        server: SocketAddr,
+    ) -> Result<Token, Error> {
         let lifetime = Token::LIFETIME.as_secs();
         ConnectToken::generate(
-            wall_clock(),
+            now,
             PROTOCOL_ID,
             lifetime,
             player.0,
-            TIMEOUT,
+            NO_TIMEOUT,
             0,
             vec![server],
             None,
