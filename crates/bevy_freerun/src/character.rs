@@ -1,12 +1,11 @@
-//! The components of a character, and how it comes to have a state.
+//! The components of a character.
 
 use bevy::prelude::*;
-use freerun::{BodyKey, Contact, Game, Input, Layers, Loadout, Rules, Scratch, State};
+use freerun::{BodyKey, Contact, Game, Input, Layers, Loadout, Scratch, State};
 use serde::{Deserialize, Serialize};
 
-use crate::level::SpawnPoints;
 use crate::reflection::type_path_over_game;
-use crate::{Bindings, CharacterEffects, FreerunClock, MovementRules, ToFreerun};
+use crate::{CharacterEffects, ToFreerun};
 
 /// A character that moves by its [`CharacterInput`].
 ///
@@ -19,11 +18,11 @@ use crate::{Bindings, CharacterEffects, FreerunClock, MovementRules, ToFreerun};
 #[serde(default)]
 #[require(Transform, CharacterEffects)]
 pub struct Character {
-    velocity: freerun::Vec3,
-    at_spawn_point: bool,
-    key: Option<BodyKey>,
+    pub(crate) velocity: freerun::Vec3,
+    pub(crate) at_spawn_point: bool,
+    pub(crate) key: Option<BodyKey>,
     pub(crate) loadout: Loadout,
-    layers: Option<(Layers, Layers)>,
+    pub(crate) layers: Option<(Layers, Layers)>,
 }
 
 impl Default for Character {
@@ -72,31 +71,7 @@ impl Character {
         let layers = Some((member_of, collides_with));
         Self { layers, ..self }
     }
-
-    fn start<G: Game>(
-        &self,
-        (feet, facing): (freerun::DVec3, freerun::Vec3),
-        rules: &Rules<G>,
-    ) -> State<G> {
-        let mut state =
-            State::new(feet, rules).with_velocity(self.velocity).with_loadout(self.loadout);
-        if facing != -freerun::Vec3::Z {
-            state = state.with_facing(facing);
-        }
-        if let Some((member_of, collides_with)) = self.layers {
-            state = state.with_layers(member_of, collides_with);
-        }
-        state
-    }
 }
-
-/// The character of the person at this machine: a [`Character`] with the default [`Bindings`].
-///
-/// A [`CameraRig`](crate::CameraRig) follows it unless told otherwise.
-#[derive(Component, Clone, Copy, Debug, Default, Reflect)]
-#[reflect(Component, Clone, Debug, Default)]
-#[require(Character, Bindings)]
-pub struct Player;
 
 /// Keeps [`step_characters`](crate::step_characters) away from a character.
 ///
@@ -136,12 +111,6 @@ pub struct CharacterState<G: Game = ()>(pub State<G>);
 #[serde(bound = "", transparent)]
 pub struct CharacterInput<G: Game = ()>(pub Input<G>);
 
-/// Rules for one character, in place of the [`MovementRules`]. The tick rate must be the same.
-#[derive(Component, Clone, Debug, Deref, DerefMut, Reflect)]
-#[reflect(opaque, type_path = false)]
-#[reflect(Component, Clone, Debug)]
-pub struct CharacterRules<G: Game = ()>(pub Rules<G>);
-
 /// The events and contacts of a character's latest step. It is a cache, so leave it out of rollback.
 #[derive(Component, Debug, Default)]
 pub struct CharacterScratch<G: Game = ()> {
@@ -178,33 +147,4 @@ impl<G: Game> CharacterScratch<G> {
 /// Those who have been stepped since the system last ran.
 pub(crate) type JustStepped<G> = Changed<CharacterScratch<G>>;
 
-type_path_over_game!(CharacterState, CharacterInput, CharacterRules);
-
-type Unstarted<G> = (Without<CharacterState<G>>, Without<SteppedElsewhere>);
-
-/// Gives each new character its state.
-pub(crate) fn start_characters<G: Game>(
-    mut commands: Commands,
-    characters: Query<(Entity, &Character, Option<&CharacterRules<G>>), Unstarted<G>>,
-    spawn_points: SpawnPoints,
-    rules: Res<MovementRules<G>>,
-    clock: Res<FreerunClock>,
-    mut started: Local<u64>,
-) {
-    for (entity, character, own_rules) in
-        characters.iter().sort_by_key::<Entity, _>(|entity| entity.index_u32())
-    {
-        let points = if character.at_spawn_point { spawn_points.all() } else { Vec::new() };
-        let turn = (*started as usize).checked_rem(points.len());
-        let place = turn.map_or_else(|| spawn_points.place_of(entity), |turn| points[turn]);
-        let state = character
-            .start(place, rules.unless(own_rules))
-            .with_key(character.key.unwrap_or(BodyKey(*started)))
-            .with_tick(clock.tick);
-        *started += 1;
-        if let Err(error) = state.validate() {
-            error!("character {entity} cannot move: its {error}");
-        }
-        commands.entity(entity).insert(CharacterState(state));
-    }
-}
+type_path_over_game!(CharacterState, CharacterInput);

@@ -1,10 +1,8 @@
 //! What a game does to a character, and how each effect gets exactly one tick.
 
 use bevy::prelude::*;
-use freerun::{Effect, Game};
+use freerun::Effect;
 use serde::{Deserialize, Serialize};
-
-use crate::CharacterState;
 
 /// What the next step does to a character from outside: pushes, teleports and the like.
 ///
@@ -32,14 +30,10 @@ impl CharacterEffects {
         self.effects.clear();
         self.used = 0;
     }
-}
 
-/// A character that has yet to start keeps its effects for its first step.
-pub(crate) fn count_effects<G: Game>(
-    mut characters: Query<&mut CharacterEffects, With<CharacterState<G>>>,
-) {
-    for mut raised in characters.iter_mut().filter(|raised| !raised.is_empty()) {
-        raised.used = raised.effects.len();
+    /// Notes that this tick's step is given all that there are now.
+    pub(crate) fn hand_over(&mut self) {
+        self.used = self.effects.len();
     }
 }
 

@@ -62,6 +62,8 @@ mod plugin;
 mod present;
 mod reflection;
 mod rules;
+mod sets;
+mod start;
 mod step;
 
 pub use freerun;
@@ -82,8 +84,7 @@ pub mod prelude {
     pub use crate::avian::{ColliderSurface, Hitbox, HitboxOf, NotSolid, PushForce};
     pub use crate::camera::{CameraRig, Perspective};
     pub use crate::character::{
-        Character, CharacterInput, CharacterRules, CharacterScratch, CharacterState, Player,
-        SteppedElsewhere,
+        Character, CharacterInput, CharacterScratch, CharacterState, SteppedElsewhere,
     };
     pub use crate::clock::FreerunClock;
     pub use crate::convert::{ToBevy, ToFreerun};
@@ -93,16 +94,17 @@ pub mod prelude {
     pub use crate::files::{ActiveTuning, LevelFile, SolidLevel, TuningAsset};
     #[cfg(feature = "gizmos")]
     pub use crate::gizmos::CharacterGizmos;
-    pub use crate::input::{Binding, Bindings, Controls, Latch};
+    pub use crate::input::{Binding, Bindings, Controls, Latch, Player};
     pub use crate::level::{CollisionWorld, Platform, Solid, SpawnPoint, UnusableShape};
     #[cfg(feature = "net")]
     pub use crate::net::{
         ClientTransport, NetClient, NetClientEvent, NetServer, NetServerEvent, RemotePlayer,
         ServerTransport,
     };
-    pub use crate::plugin::{FreerunPlugin, FreerunSystems};
+    pub use crate::plugin::FreerunPlugin;
     pub use crate::present::{CharacterAppearance, CharacterCues};
-    pub use crate::rules::MovementRules;
+    pub use crate::rules::{CharacterRules, MovementRules};
+    pub use crate::sets::FreerunSystems;
     pub use crate::step::step_characters;
 }
 

@@ -1,46 +1,16 @@
-//! The plugin, and the order of its systems.
+//! The plugin, which puts every module's systems in their sets. Nothing imports it.
 
 use bevy::app::{FixedMain, RunFixedMainLoopSystems};
 use bevy::ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use bevy::prelude::*;
 use freerun::{Game, Preset, Rules};
 
+use crate::sets::Prepare;
 use crate::{
     Character, CharacterEvent, CharacterInput, CharacterState, CollisionWorld, FreerunClock,
-    MovementRules, UnusableShape, camera, character, clock, effects, events, input, level, present,
-    step,
+    FreerunSystems, MovementRules, UnusableShape, camera, clock, effects, events, input, level,
+    present, start, step,
 };
-
-/// The plugin's system sets. The first five run in order once a tick, the others once a frame.
-#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum FreerunSystems {
-    /// Brings the [`CollisionWorld`] up to date, and starts new characters.
-    Prepare,
-    /// Samples [`Controls`](crate::Controls) into [`CharacterInput`]. Write input and raise effects here.
-    Input,
-    /// Runs [`step_characters`](crate::step_characters).
-    Step,
-    /// Sends [`CharacterEvent`]s, notes appearances and pushes physics bodies. The tick's input and
-    /// effects can still be read. Skip it while a rollback replays ticks.
-    Report,
-    /// Drops the effects that were used, and advances the [`FreerunClock`].
-    Finish,
-    /// Reads [`Bindings`](crate::Bindings), in `RunFixedMainLoop` before the frame's ticks.
-    Devices,
-    /// Interpolates, and writes cues and transforms, in `RunFixedMainLoop` after the frame's ticks.
-    Present,
-    /// Moves [`CameraRig`](crate::CameraRig)s, in `PostUpdate` before transforms propagate.
-    Camera,
-}
-
-/// The parts of [`FreerunSystems::Prepare`], in order.
-#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Prepare {
-    History,
-    Geometry,
-    Characters,
-}
 
 /// Character movement. It needs only Bevy's `MinimalPlugins`, and uses input devices, assets,
 /// gizmos and Avian where the app has them.
@@ -106,8 +76,8 @@ impl<G: Game> FreerunPlugin<G> {
         use FreerunSystems::{Finish, Input, Report, Step};
         let prepare = (Prepare::History, Prepare::Geometry, Prepare::Characters);
         let solids = (level::find_homes, level::mark_stale, level::mirror_solids);
-        let start = character::start_characters::<G>
-            .run_if(|world: Res<CollisionWorld>| !world.is_loading());
+        let start =
+            start::start_characters::<G>.run_if(|world: Res<CollisionWorld>| !world.is_loading());
         app.configure_sets(self.schedule, prepare.chain().in_set(FreerunSystems::Prepare))
             .configure_sets(
                 self.schedule,
@@ -120,7 +90,7 @@ impl<G: Game> FreerunPlugin<G> {
                     solids.chain().in_set(Prepare::Geometry),
                     (start, present::show_new_characters::<G>).chain().in_set(Prepare::Characters),
                     input::sample_controls::<G>.in_set(Input),
-                    (effects::count_effects::<G>, step::step_characters::<G>).chain().in_set(Step),
+                    (step::count_effects::<G>, step::step_characters::<G>).chain().in_set(Step),
                     (events::report_events::<G>, present::record_appearances::<G>).in_set(Report),
                     (
                         effects::drop_used_effects,

@@ -3,7 +3,6 @@
 use bevy::prelude::*;
 use freerun::{Game, Rules};
 
-use crate::CharacterRules;
 use crate::reflection::type_path_over_game;
 
 /// The tuning, tick rate and moves of every character that has no [`CharacterRules`].
@@ -14,7 +13,13 @@ use crate::reflection::type_path_over_game;
 #[reflect(Resource, Clone, Debug)]
 pub struct MovementRules<G: Game = ()>(pub Rules<G>);
 
-type_path_over_game!(MovementRules);
+/// Rules for one character, in place of the [`MovementRules`]. The tick rate must be the same.
+#[derive(Component, Clone, Debug, Deref, DerefMut, Reflect)]
+#[reflect(opaque, type_path = false)]
+#[reflect(Component, Clone, Debug)]
+pub struct CharacterRules<G: Game = ()>(pub Rules<G>);
+
+type_path_over_game!(MovementRules, CharacterRules);
 
 impl<G: Game> MovementRules<G> {
     /// These rules, unless a character has its own.

@@ -36,3 +36,12 @@ pub fn step_characters<G: Game>(
         scratch.keep_own();
     });
 }
+
+/// A character that has yet to start keeps its effects for its first step.
+pub(crate) fn count_effects<G: Game>(
+    mut characters: Query<&mut CharacterEffects, With<CharacterState<G>>>,
+) {
+    for mut raised in characters.iter_mut().filter(|raised| !raised.is_empty()) {
+        raised.hand_over();
+    }
+}

@@ -18,7 +18,7 @@ pub use hitbox::{Hitbox, HitboxOf};
 pub use push::PushForce;
 
 use crate::FreerunSystems;
-use crate::plugin::Prepare;
+use crate::sets::Prepare;
 
 pub(crate) fn build<G: Game>(app: &mut App, schedule: InternedScheduleLabel) {
     let systems = (

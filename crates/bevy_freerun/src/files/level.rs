@@ -12,7 +12,7 @@ use freerun_files::{Level, LevelOptions, UpAxis, plain};
 use serde::{Deserialize, Serialize};
 
 use crate::CollisionWorld;
-use crate::level::{Origin, ShapeReporter};
+use crate::level::{LevelSpawns, Origin, ShapeReporter};
 
 /// A level whose bodies are part of the [`CollisionWorld`], with the keys and bits that every other
 /// Freerun program gives them. No `Transform` applies to it.
@@ -147,6 +147,7 @@ pub(super) fn load_levels(
 }
 
 pub(super) fn mirror_levels(
+    mut commands: Commands,
     levels: Query<(Entity, Ref<SolidLevel>)>,
     mut world: ResMut<CollisionWorld>,
     mut reporter: ShapeReporter,
@@ -155,12 +156,15 @@ pub(super) fn mirror_levels(
 ) {
     for entity in mirrored.extract_if(|&entity| !levels.contains(entity)) {
         world.forget(Origin::Level(entity));
+        commands.entity(entity).try_remove::<LevelSpawns>();
     }
     let all = world.is_new_to(&mut generation);
     for (entity, level) in levels.iter().filter(|(_, level)| all || level.is_changed()) {
         let origin = Origin::Level(entity);
         world.forget(origin);
         mirrored.insert(entity);
+        let spawns = level.spawns().iter().map(|place| (place.position, place.facing()));
+        commands.entity(entity).insert(LevelSpawns(spawns.collect()));
         let mut bodies = level.world().bodies(0);
         let add =
             |(key, body): (_, &freerun::Body)| world.add(origin, key, Pose::IDENTITY, body.clone());

@@ -10,7 +10,7 @@ use freerun::Game;
 pub use level::{LevelFile, SolidLevel};
 pub use tuning::{ActiveTuning, TuningAsset};
 
-use crate::plugin::Prepare;
+use crate::sets::Prepare;
 
 pub(crate) fn build<G: Game>(app: &mut App, schedule: InternedScheduleLabel) {
     let levels = (level::load_levels, level::mirror_levels);

@@ -5,6 +5,7 @@ mod bindings;
 mod controls;
 mod devices;
 mod latch;
+mod player;
 
 pub use bindings::{Binding, Bindings};
 pub use controls::Controls;
@@ -13,3 +14,4 @@ pub(crate) use controls::Predicted;
 pub(crate) use controls::sample_controls;
 pub(crate) use devices::{grab_cursor, read_devices};
 pub use latch::Latch;
+pub use player::Player;

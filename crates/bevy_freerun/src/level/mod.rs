@@ -14,5 +14,7 @@ pub use platform::Platform;
 pub(crate) use platform::{find_homes, show_platforms};
 pub use solid::Solid;
 pub(crate) use solid::{StaleSolids, mark_removed, mark_stale, mirror_solids};
+#[cfg(feature = "files")]
+pub(crate) use spawn::LevelSpawns;
 pub use spawn::SpawnPoint;
 pub(crate) use spawn::SpawnPoints;

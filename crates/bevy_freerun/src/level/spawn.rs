@@ -13,24 +13,22 @@ use crate::placement::in_world;
 #[require(Transform)]
 pub struct SpawnPoint;
 
+/// The position and the facing of each of a level's own spawn points.
+#[derive(Component)]
+pub(crate) struct LevelSpawns(pub Vec<(freerun::DVec3, freerun::Vec3)>);
+
 #[derive(SystemParam)]
 pub(crate) struct SpawnPoints<'w, 's> {
     marked: Query<'w, 's, Entity, With<SpawnPoint>>,
     nodes: Query<'w, 's, (&'static Transform, Option<&'static ChildOf>)>,
-    #[cfg(feature = "files")]
-    levels: Query<'w, 's, &'static crate::SolidLevel>,
+    levels: Query<'w, 's, &'static LevelSpawns>,
 }
 
 impl SpawnPoints<'_, '_> {
     /// The position and the facing of each: entities first, then the levels' own.
     pub(crate) fn all(&self) -> Vec<(freerun::DVec3, freerun::Vec3)> {
         let marked = self.marked.iter().map(|entity| self.place_of(entity));
-        #[cfg(feature = "files")]
-        let marked = marked.chain(
-            (self.levels.iter().flat_map(|level| level.spawns()))
-                .map(|place| (place.position, place.facing())),
-        );
-        marked.collect()
+        marked.chain(self.levels.iter().flat_map(|level| level.0.iter().copied())).collect()
     }
 
     /// The position and the facing of any entity.

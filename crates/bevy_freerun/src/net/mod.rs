@@ -20,8 +20,8 @@ pub use client::{NetClient, NetClientEvent};
 pub use server::{NetServer, NetServerEvent};
 pub use transport::{ClientTransport, ServerTransport};
 
-use crate::plugin::Prepare;
-use crate::{FreerunSystems, character, clock, level, step_characters};
+use crate::sets::Prepare;
+use crate::{FreerunSystems, clock, level, start, step_characters};
 
 /// The character of a player on another machine. The plugin spawns and despawns it.
 ///
@@ -46,7 +46,7 @@ pub(crate) fn build<G: Game>(app: &mut App, schedule: InternedScheduleLabel) {
         (hosting::instruct_server::<G>, hosting::step_server::<G>, hosting::mirror_players::<G>);
     let tick = (
         end.chain().in_set(Prepare::History).before(level::keep_history::<G>),
-        begin.in_set(Prepare::Characters).after(character::start_characters::<G>),
+        begin.in_set(Prepare::Characters).after(start::start_characters::<G>),
         (host.chain(), joining::queue_input::<G>)
             .in_set(FreerunSystems::Step)
             .before(step_characters::<G>),
