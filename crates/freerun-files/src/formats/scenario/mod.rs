@@ -135,6 +135,15 @@ impl<G: Game> Scenario<G> {
         self.changes(step).iter().for_each(|change| change.apply(world, self.rules.tick_rate()));
     }
 
+    /// Notes those changes in a recording, for an engine that steps the character itself.
+    pub fn record_changes(
+        &self,
+        step: u64,
+        recorder: &mut crate::Recorder<impl std::io::Write, G>,
+    ) {
+        self.changes(step).iter().for_each(|change| recorder.change(change));
+    }
+
     pub(super) fn changes(&self, step: u64) -> &[Change] {
         self.changes.at(step)
     }
