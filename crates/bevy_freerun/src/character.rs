@@ -23,6 +23,7 @@ pub struct Character {
     pub(crate) key: Option<BodyKey>,
     pub(crate) loadout: Loadout,
     pub(crate) layers: Option<(Layers, Layers)>,
+    pub(crate) profile: String,
 }
 
 impl Default for Character {
@@ -33,6 +34,7 @@ impl Default for Character {
             key: None,
             loadout: Loadout::ALL,
             layers: None,
+            profile: String::new(),
         }
     }
 }
@@ -63,6 +65,13 @@ impl Character {
     #[must_use]
     pub fn with_loadout(self, loadout: Loadout) -> Self {
         Self { loadout, ..self }
+    }
+
+    /// Sets the profile of the tuning that it starts with. [`Effect::profile`](freerun::Effect::profile)
+    /// changes it later.
+    #[must_use]
+    pub fn with_profile(self, name: &str) -> Self {
+        Self { profile: name.into(), ..self }
     }
 
     /// Sets the layers that it is on, and those that it collides with.

@@ -25,14 +25,17 @@
 //! | Change the feel | [`MovementRules`], [`CharacterRules`] |
 //! | Change the keys, or script a character | [`Bindings`], [`Controls`], [`CharacterInput`] |
 //! | Push or teleport a character | [`CharacterEffects`] |
+//! | Add water, pads, ladders, lines and doors | [`MovementVolume`], [`VolumeEvent`], [`Platform`] |
 //! | Animate and make sounds | [`CharacterCues`], [`CharacterAppearance`], [`CharacterEvent`] |
 //! | Order your systems, or roll back | [`FreerunSystems`], [`step_characters`] |
 //!
 //! | Feature | Adds |
 //! |---|---|
 //! | `files` | Level files and hot-reloaded tuning: `LevelFile`, `SolidLevel`, `ActiveTuning` |
+//! | `draco`, `meshopt` | Level files that are compressed in that way |
 //! | `net` | Hosting and joining: `NetServer`, `NetClient`, `RemotePlayer` |
 //! | `avian` | Avian's colliders as the world: `Hitbox`, `PushForce`, `ColliderSurface`, `NotSolid` |
+//! | `animation` | A rigged figure with an animation for each mode: `AnimatedFigure` |
 //! | `gizmos` | Lines for the capsule, contacts and rope: `CharacterGizmos` |
 
 #![allow(clippy::type_complexity, reason = "queries are spelt as types")]
@@ -41,6 +44,8 @@
     reason = "deriving `Reflect` names a target that Rust 1.95 does not know"
 )]
 
+#[cfg(feature = "animation")]
+mod animation;
 #[cfg(feature = "avian")]
 mod avian;
 mod camera;
@@ -80,6 +85,8 @@ pub use prelude::*;
 pub mod prelude {
     pub use freerun::{Effect, Preset};
 
+    #[cfg(feature = "animation")]
+    pub use crate::animation::AnimatedFigure;
     #[cfg(feature = "avian")]
     pub use crate::avian::{ColliderSurface, Hitbox, HitboxOf, NotSolid, PushForce};
     pub use crate::camera::{CameraRig, Perspective};
@@ -89,13 +96,15 @@ pub mod prelude {
     pub use crate::clock::FreerunClock;
     pub use crate::convert::{ToBevy, ToFreerun};
     pub use crate::effects::CharacterEffects;
-    pub use crate::events::CharacterEvent;
+    pub use crate::events::{CharacterEvent, VolumeEvent};
     #[cfg(feature = "files")]
-    pub use crate::files::{ActiveTuning, LevelFile, SolidLevel, TuningAsset};
+    pub use crate::files::{ActiveTuning, LevelFile, LevelScene, SolidLevel, TuningAsset};
     #[cfg(feature = "gizmos")]
     pub use crate::gizmos::CharacterGizmos;
     pub use crate::input::{Binding, Bindings, Controls, Latch, Player};
-    pub use crate::level::{CollisionWorld, Platform, Solid, SpawnPoint, UnusableShape};
+    pub use crate::level::{
+        CollisionWorld, MovementVolume, Platform, ReplicatedBody, Solid, SpawnPoint, UnusableShape,
+    };
     #[cfg(feature = "net")]
     pub use crate::net::{
         ClientTransport, NetClient, NetClientEvent, NetServer, NetServerEvent, RemotePlayer,
@@ -109,6 +118,10 @@ pub mod prelude {
 }
 
 /// Compiles the code in the manual.
-#[cfg(all(doctest, feature = "avian", feature = "files", feature = "net"))]
+#[cfg(all(doctest, feature = "animation", feature = "avian", feature = "files", feature = "net"))]
 #[doc = include_str!("../../../docs/bevy.md")]
 struct Manual;
+
+#[cfg(all(doctest, feature = "avian", feature = "files", feature = "net"))]
+#[doc = include_str!("../../../docs/bevy-online.md")]
+struct OnlinePage;

@@ -8,8 +8,8 @@ use freerun::{Game, Preset, Rules};
 use crate::sets::Prepare;
 use crate::{
     Character, CharacterEvent, CharacterInput, CharacterState, CollisionWorld, FreerunClock,
-    FreerunSystems, MovementRules, UnusableShape, camera, clock, effects, events, input, level,
-    present, start, step,
+    FreerunSystems, MovementRules, UnusableShape, VolumeEvent, camera, clock, effects, events,
+    input, level, present, start, step,
 };
 
 /// Character movement. It needs only Bevy's `MinimalPlugins`, and uses input devices, assets,
@@ -75,7 +75,7 @@ impl<G: Game> FreerunPlugin<G> {
     fn add_tick(&self, app: &mut App) {
         use FreerunSystems::{Finish, Input, Report, Step};
         let prepare = (Prepare::History, Prepare::Geometry, Prepare::Characters);
-        let solids = (level::find_homes, level::mark_stale, level::mirror_solids);
+        let solids = (level::find_homes, level::mark_stale, level::mirror_meshes);
         let start =
             start::start_characters::<G>.run_if(|world: Res<CollisionWorld>| !world.is_loading());
         app.configure_sets(self.schedule, prepare.chain().in_set(FreerunSystems::Prepare))
@@ -90,7 +90,13 @@ impl<G: Game> FreerunPlugin<G> {
                     solids.chain().in_set(Prepare::Geometry),
                     (start, present::show_new_characters::<G>).chain().in_set(Prepare::Characters),
                     input::sample_controls::<G>.in_set(Input),
-                    (step::count_effects::<G>, step::step_characters::<G>).chain().in_set(Step),
+                    (
+                        step::count_effects::<G>,
+                        step::step_characters::<G>,
+                        step::start_triggered::<G>,
+                    )
+                        .chain()
+                        .in_set(Step),
                     (events::report_events::<G>, present::record_appearances::<G>).in_set(Report),
                     (
                         effects::drop_used_effects,
@@ -138,6 +144,8 @@ impl<G: Game> Plugin for FreerunPlugin<G> {
             .init_resource::<level::StaleSolids>()
             .add_message::<CharacterEvent<G>>()
             .add_message::<UnusableShape>()
+            .add_message::<VolumeEvent>()
+            .add_observer(level::mark_disabled)
             .add_observer(level::mark_removed)
             .register_required_components::<Character, CharacterInput<G>>()
             .register_type::<CharacterState<G>>()
@@ -147,6 +155,8 @@ impl<G: Game> Plugin for FreerunPlugin<G> {
             .register_type::<MovementRules<G>>();
         self.add_tick(app);
         self.add_frame(app);
+        #[cfg(feature = "animation")]
+        crate::animation::build::<G>(app);
         #[cfg(feature = "avian")]
         crate::avian::build::<G>(app, self.schedule);
         #[cfg(feature = "files")]

@@ -116,7 +116,7 @@ pub(crate) fn present_characters<G: Game>(
         if let Some(controls) = controls.filter(|look| (look.yaw + look.pitch).is_finite()) {
             (shown.yaw, shown.pitch) = (controls.yaw, controls.pitch.clamp(-90.0, 90.0));
         }
-        let tuning = rules.unless(own_rules).tuning();
+        let tuning = rules.unless(own_rules).for_profile(shown.profile).tuning();
         placer.place(entity, cues.0.update(&shown, tuning, time.delta_secs()).body);
         appearance.shown = shown;
     }

@@ -14,6 +14,8 @@ use crate::reflection::type_path_over_game;
 pub struct MovementRules<G: Game = ()>(pub Rules<G>);
 
 /// Rules for one character, in place of the [`MovementRules`]. The tick rate must be the same.
+///
+/// Online they count on the host, which serves them as a profile of that character's own.
 #[derive(Component, Clone, Debug, Deref, DerefMut, Reflect)]
 #[reflect(opaque, type_path = false)]
 #[reflect(Component, Clone, Debug)]

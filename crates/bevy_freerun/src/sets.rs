@@ -10,7 +10,7 @@ pub enum FreerunSystems {
     Prepare,
     /// Samples [`Controls`](crate::Controls) into [`CharacterInput`](crate::CharacterInput). Write input and raise effects here.
     Input,
-    /// Runs [`step_characters`](crate::step_characters).
+    /// Runs [`step_characters`](crate::step_characters), and starts the doors that it triggered.
     Step,
     /// Sends [`CharacterEvent`](crate::CharacterEvent)s, notes appearances and pushes physics bodies. The tick's input and
     /// effects can still be read. Skip it while a rollback replays ticks.
@@ -23,6 +23,8 @@ pub enum FreerunSystems {
     Present,
     /// Moves [`CameraRig`](crate::CameraRig)s, in `PostUpdate` before transforms propagate.
     Camera,
+    /// Chooses the animations of rigged figures, in `PostUpdate` before Bevy plays them.
+    Animation,
 }
 
 /// The parts of [`FreerunSystems::Prepare`], in order.

@@ -9,13 +9,19 @@ use crate::{
 };
 
 impl Character {
-    fn start<G: Game>(
+    pub(crate) fn start<G: Game>(
         &self,
         (feet, facing): (freerun::DVec3, freerun::Vec3),
         rules: &Rules<G>,
     ) -> State<G> {
         let mut state =
             State::new(feet, rules).with_velocity(self.velocity).with_loadout(self.loadout);
+        if !self.profile.is_empty() {
+            match state.clone().with_profile(&self.profile, rules) {
+                Ok(with_profile) => state = with_profile,
+                Err(error) => error!("a character starts with no profile: {error}"),
+            }
+        }
         if facing != -freerun::Vec3::Z {
             state = state.with_facing(facing);
         }

@@ -1,8 +1,9 @@
 //! The step, as a system.
 
 use bevy::prelude::*;
-use freerun::{Crowd, Game};
+use freerun::{Crowd, Event, Game};
 
+use crate::character::JustStepped;
 use crate::{
     CharacterEffects, CharacterInput, CharacterRules, CharacterScratch, CharacterState,
     CollisionWorld, MovementRules, SteppedElsewhere,
@@ -37,11 +38,40 @@ pub fn step_characters<G: Game>(
     });
 }
 
+/// Starts the doors and lifts that this tick's steps set off.
+pub(crate) fn start_triggered<G: Game>(
+    characters: Query<
+        (&CharacterState<G>, &CharacterScratch<G>),
+        (JustStepped<G>, Without<SteppedElsewhere>),
+    >,
+    rules: Res<MovementRules<G>>,
+    mut world: ResMut<CollisionWorld>,
+) {
+    for (state, scratch) in &characters {
+        for event in scratch.events() {
+            if let Event::Triggered { body, .. } = *event {
+                world.trigger(rules.moment(state.tick()), body);
+            }
+        }
+    }
+}
+
 /// A character that has yet to start keeps its effects for its first step.
 pub(crate) fn count_effects<G: Game>(
-    mut characters: Query<&mut CharacterEffects, With<CharacterState<G>>>,
+    mut characters: Query<
+        (Entity, &mut CharacterEffects, Option<&CharacterRules<G>>),
+        With<CharacterState<G>>,
+    >,
+    rules: Res<MovementRules<G>>,
 ) {
-    for mut raised in characters.iter_mut().filter(|raised| !raised.is_empty()) {
+    for (entity, mut raised, own_rules) in
+        characters.iter_mut().filter(|(_, raised, _)| !raised.is_empty())
+    {
         raised.hand_over();
+        if let Err(error) =
+            raised.iter().try_for_each(|effect| rules.unless(own_rules).check(effect))
+        {
+            warn!("character {entity} refuses an effect: {error}");
+        }
     }
 }

@@ -6,6 +6,7 @@
 mod colliders;
 mod hitbox;
 mod push;
+mod replica;
 mod shapes;
 
 use avian3d::prelude::{Physics, PhysicsSystems};
@@ -22,8 +23,11 @@ use crate::sets::Prepare;
 
 pub(crate) fn build<G: Game>(app: &mut App, schedule: InternedScheduleLabel) {
     let systems = (
-        colliders::mirror_colliders::<G>.in_set(Prepare::Geometry),
+        colliders::mirror_colliders::<G>
+            .in_set(Prepare::Geometry)
+            .after(crate::level::mirror_meshes),
         push::push_bodies::<G>.in_set(FreerunSystems::Report),
+        replica::hold_replicas.in_set(FreerunSystems::Finish),
         hitbox::place_hitboxes::<G>.in_set(FreerunSystems::Finish),
     );
     app.configure_sets(schedule, FreerunSystems::Finish.before(PhysicsSystems::First))

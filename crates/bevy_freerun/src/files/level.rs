@@ -1,18 +1,14 @@
 //! Level files as collision.
 
-use std::collections::BTreeMap;
-use std::io;
-
-use bevy::asset::io::Reader;
-use bevy::asset::{AssetLoader, AssetPath, LoadContext};
+use bevy::asset::AssetPath;
 use bevy::ecs::entity::EntityHashSet;
 use bevy::prelude::*;
 use freerun::{Pose, Revision};
-use freerun_files::{Level, LevelOptions, UpAxis, plain};
-use serde::{Deserialize, Serialize};
+use freerun_files::{Level, UpAxis};
 
-use crate::CollisionWorld;
+use super::level_asset::{LevelAsset, LevelAssets, Request};
 use crate::level::{LevelSpawns, Origin, ShapeReporter};
+use crate::{CollisionWorld, UnusableShape};
 
 /// A level whose bodies are part of the [`CollisionWorld`], with the keys and bits that every other
 /// Freerun program gives them. No `Transform` applies to it.
@@ -21,95 +17,48 @@ use crate::level::{LevelSpawns, Origin, ShapeReporter};
 #[reflect(Component, Clone, Debug)]
 pub struct SolidLevel(pub Level);
 
-/// Loads a `.glb`, `.gltf` or `.obj` asset into a [`SolidLevel`], and again when the file changes.
+/// Loads a `.glb`, `.gltf`, `.obj` or `.map` asset into a [`SolidLevel`], and again when the file changes.
 ///
 /// It needs no renderer and draws nothing: spawn the same file as a scene to see it. New
-/// characters wait for it.
+/// characters wait for it. A broken file is logged and sent as an [`UnusableShape`], and leaves the
+/// last good level in force.
 #[derive(Component, Clone, Debug, Reflect)]
 #[reflect(opaque)]
 #[reflect(Component, Clone, Debug)]
 pub struct LevelFile {
-    path: AssetPath<'static>,
-    settings: Settings,
+    pub(super) request: Request,
     handle: Option<Handle<LevelAsset>>,
     /// Which reading of the file the entity has.
     reading: Option<Revision>,
+    has_level: bool,
 }
 
 impl LevelFile {
-    /// The file at this asset path, in metres with Y up.
+    /// The file at this asset path, in metres with Y up. A `.map` is in Quake's units, with Z up.
     pub fn new(path: impl Into<AssetPath<'static>>) -> Self {
-        Self { path: path.into(), settings: Settings::default(), handle: None, reading: None }
+        let request = Request { path: path.into(), ..default() };
+        Self { request, handle: None, reading: None, has_level: false }
     }
 
     /// Sets the metres in one unit of the file: 0.01 for centimetres.
     #[must_use]
     pub fn with_scale(mut self, scale: f64) -> Self {
-        self.settings.scale = scale;
+        self.request.scale = Some(scale);
         self
     }
 
     /// Sets the axis that points up in the file.
     #[must_use]
     pub fn with_up(mut self, up: UpAxis) -> Self {
-        self.settings.up = up;
+        self.request.up = Some(up);
         self
     }
-}
 
-#[derive(Asset, TypePath)]
-pub(super) struct LevelAsset {
-    level: Level,
-    reading: Revision,
-}
-
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(super) struct Settings {
-    scale: f64,
-    up: UpAxis,
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        let options = LevelOptions::default();
-        Self { scale: options.scale(), up: options.up() }
-    }
-}
-
-/// It claims no extension, so that Bevy's own glTF loader keeps them.
-#[derive(TypePath)]
-pub(super) struct LevelLoader;
-
-impl AssetLoader for LevelLoader {
-    type Asset = LevelAsset;
-    type Settings = Settings;
-    type Error = BevyError;
-
-    async fn load(
-        &self,
-        reader: &mut dyn Reader,
-        settings: &Settings,
-        context: &mut LoadContext<'_>,
-    ) -> Result<LevelAsset> {
-        let path = context.path().clone();
-        let mut bytes = Vec::new();
-        reader.read_to_end(&mut bytes).await?;
-        let mut buffers = BTreeMap::new();
-        for buffer in Level::buffer_paths(path.path(), &bytes)? {
-            // Joined as a path, not parsed, since a `#` in a file's name is no label.
-            let beside = AssetPath::from(path.path().with_file_name(&buffer));
-            let beside = beside.with_source(path.source().clone_owned());
-            buffers.insert(buffer, context.read_asset_bytes(beside).await?);
-        }
-        let fetch =
-            |buffer: &str| buffers.get(buffer).cloned().ok_or(io::ErrorKind::NotFound.into());
-        let options = LevelOptions::default().with_scale(settings.scale).with_up(settings.up);
-        let level = Level::from_bytes_with(path.path(), &bytes, &options, fetch)?;
-        for warning in level.warnings() {
-            warn!("{}", plain(&format!("{path}: {warning}")));
-        }
-        let reading = Revision::new();
-        Ok(LevelAsset { level, reading })
+    /// Lets a glTF's buffers be anywhere within the folder that is `count` above the file's own.
+    #[must_use]
+    pub fn with_parent_folders(mut self, count: u8) -> Self {
+        self.request.parent_folders = count;
+        self
     }
 }
 
@@ -117,31 +66,38 @@ pub(super) fn load_levels(
     mut commands: Commands,
     mut files: Query<(Entity, &mut LevelFile)>,
     mut world: ResMut<CollisionWorld>,
-    server: Option<Res<AssetServer>>,
-    assets: Option<Res<Assets<LevelAsset>>>,
+    assets: Option<LevelAssets>,
+    mut unusable: MessageWriter<UnusableShape>,
     mut awaited: Local<Vec<Entity>>,
 ) {
     for entity in awaited.drain(..) {
         world.set_loading(Origin::Level(entity), false);
     }
     for (entity, mut file) in &mut files {
-        let (Some(server), Some(assets)) = (&server, &assets) else {
+        let Some(assets) = &assets else {
             error_once!("a LevelFile needs Bevy's AssetPlugin");
             return;
         };
         if file.handle.is_none() {
-            let settings = file.settings;
-            let request = server.load_builder().with_settings(move |given| *given = settings);
-            file.handle = Some(request.load(file.path.clone()));
+            file.handle = Some(assets.load(&file.request));
         }
         let asset = file.handle.as_ref().and_then(|handle| assets.get(handle));
-        if asset.is_none() {
-            world.set_loading(Origin::Level(entity), true);
-            awaited.push(entity);
-        }
         if let Some(asset) = asset.filter(|asset| file.reading != Some(asset.reading)) {
             file.reading = Some(asset.reading);
-            commands.entity(entity).insert(SolidLevel(asset.level.clone()));
+            match &asset.level {
+                Ok(level) => {
+                    file.has_level = true;
+                    commands.entity(entity).insert(SolidLevel(level.clone()));
+                }
+                Err(description) => {
+                    error!("{description}");
+                    unusable.write(UnusableShape { entity, description: description.clone() });
+                }
+            }
+        }
+        if !file.has_level {
+            world.set_loading(Origin::Level(entity), true);
+            awaited.push(entity);
         }
     }
 }
@@ -159,13 +115,15 @@ pub(super) fn mirror_levels(
         commands.entity(entity).try_remove::<LevelSpawns>();
     }
     let all = world.is_new_to(&mut generation);
-    for (entity, level) in levels.iter().filter(|(_, level)| all || level.is_changed()) {
+    for (entity, level) in &levels {
+        if !(mirrored.insert(entity) || all || level.is_changed()) {
+            continue;
+        }
         let origin = Origin::Level(entity);
         world.forget(origin);
-        mirrored.insert(entity);
         let spawns = level.spawns().iter().map(|place| (place.position, place.facing()));
         commands.entity(entity).insert(LevelSpawns(spawns.collect()));
-        let mut bodies = level.world().bodies(0);
+        let mut bodies = level.world().bodies(0).chain(level.world().volumes(0));
         let add =
             |(key, body): (_, &freerun::Body)| world.add(origin, key, Pose::IDENTITY, body.clone());
         reporter.check(entity, bodies.try_for_each(add));

@@ -74,6 +74,9 @@ pub struct Bindings {
     pub mouse_sensitivity: f32,
     /// Degrees of turn a second at a full push of the right stick.
     pub stick_sensitivity: f32,
+    /// The share of a stick's travel that counts as none, since a stick seldom rests at its centre.
+    /// From twice this on, a push counts in full.
+    pub stick_dead_zone: f32,
     /// Swaps looking up and down.
     pub invert_pitch: bool,
     /// Swaps looking up and down in flight, for this player, whatever the tuning says.
@@ -121,6 +124,7 @@ impl Default for Bindings {
             grab_cursor: true,
             mouse_sensitivity: 0.1,
             stick_sensitivity: 200.0,
+            stick_dead_zone: 0.15,
             invert_pitch: false,
             invert_flight_pitch: false,
             forward: vec![KeyCode::KeyW.into(), KeyCode::ArrowUp.into()],

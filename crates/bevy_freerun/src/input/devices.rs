@@ -52,6 +52,11 @@ impl Devices<'_, '_> {
         gamepads.filter_map(move |(entity, gamepad)| counts(entity).then_some(gamepad))
     }
 
+    fn stick(&self, bindings: &Bindings, which: fn(&Gamepad) -> Vec2) -> Vec2 {
+        let pushes = self.gamepads(bindings).map(which);
+        pushes.map(|push| without_drift(push, bindings.stick_dead_zone)).sum()
+    }
+
     fn mouse_counts(&self, bindings: &Bindings) -> bool {
         let free = |cursor: &CursorOptions| cursor.grab_mode == CursorGrabMode::None;
         uses_desk(bindings) && !(bindings.grab_cursor && self.cursor.iter().any(free))
@@ -78,18 +83,24 @@ impl Devices<'_, '_> {
         };
         let right = push(&bindings.right) - push(&bindings.left);
         let forward = push(&bindings.forward) - push(&bindings.back);
-        Vec2::new(right, forward) + self.gamepads(bindings).map(Gamepad::left_stick).sum::<Vec2>()
+        Vec2::new(right, forward) + self.stick(bindings, Gamepad::left_stick)
     }
 
     /// Degrees to the left and upward during a frame of `seconds`.
     fn turn(&self, bindings: &Bindings, seconds: f32) -> Vec2 {
         let motion = self.motion.as_deref().filter(|_| self.mouse_counts(bindings));
         let mouse = motion.map_or(Vec2::ZERO, |motion| -motion.delta);
-        let stick: Vec2 = self.gamepads(bindings).map(Gamepad::right_stick).sum();
+        let stick = self.stick(bindings, Gamepad::right_stick);
         // Squaring the push leaves room for fine aim near the centre.
         let stick = Vec2::new(-stick.x, stick.y) * stick.length().min(1.0);
         mouse * bindings.mouse_sensitivity + stick * bindings.stick_sensitivity * seconds
     }
+}
+
+/// The dead zone is round, so that it bends no direction, and the push grows from its edge with no
+/// jump.
+fn without_drift(push: Vec2, dead_zone: f32) -> Vec2 {
+    push.clamp_length_max((2.0 * (push.length() - dead_zone)).max(0.0))
 }
 
 fn uses_desk(bindings: &Bindings) -> bool {

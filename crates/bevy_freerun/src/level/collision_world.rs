@@ -1,11 +1,10 @@
 //! The resource that holds the simulation's world, and the record of which entity put what in it.
 
-use bevy::ecs::system::SystemParam;
 use bevy::platform::collections::{HashMap, HashSet};
 use bevy::prelude::*;
-use freerun::{Body, BodyKey, Error, Game, Geometry, Pose, Revision, Rules, Shape};
+use freerun::{Body, BodyKey, Error, Game, Geometry, Layers, Pose, Revision, Rules, Shape};
 
-use crate::{CharacterState, FreerunClock, MovementRules};
+use crate::{CharacterState, FreerunClock, MovementRules, ReplicatedBody};
 
 /// How far back the world can be stepped again.
 const HISTORY_SECONDS: u64 = 5;
@@ -31,6 +30,17 @@ pub struct CollisionWorld {
     stamp: u64,
     /// The earliest tick that the history still covers.
     horizon: u64,
+    pub(crate) side: Side,
+}
+
+/// Which end of a game this app is. Online, the server or the client poses replicated bodies.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(not(feature = "net"), allow(dead_code, reason = "only `net` goes online"))]
+pub(crate) enum Side {
+    #[default]
+    Offline,
+    Host,
+    Client,
 }
 
 /// The component of an entity that some bodies mirror.
@@ -61,12 +71,34 @@ pub(crate) struct Piece {
     pub offset: Pose,
 }
 
+/// What the keys of an entity's bodies are made from. Never the entity or the order of spawning, so
+/// that machines agree on them.
+pub(crate) enum Identity<'a> {
+    /// Its name, with its first pose and its shapes.
+    Named(Option<&'a Name>),
+    /// The marker on its `root`, with its pose `within` that and its shapes.
+    Replicated { root: Entity, body: ReplicatedBody, within: Pose },
+}
+
 #[derive(Debug, Default)]
 struct Mirror {
     bodies: Vec<(BodyKey, Pose)>,
     pose: Pose,
     /// Whether its poses come from the engine, which another machine cannot be expected to share.
     driven: bool,
+    /// The entity with its [`ReplicatedBody`], and its pose within that.
+    root: Option<(Entity, Pose)>,
+}
+
+/// A body that the server moves.
+#[cfg(feature = "net")]
+pub(crate) struct Replica {
+    pub key: BodyKey,
+    /// Where its entity has it.
+    pub pose: Pose,
+    /// The entity with the [`ReplicatedBody`].
+    pub root: Entity,
+    pub in_root: Pose,
 }
 
 impl CollisionWorld {
@@ -85,6 +117,19 @@ impl CollisionWorld {
     /// The entity that a body came from, as named by a contact, a ray's hit or the ground.
     pub fn entity(&self, body: BodyKey) -> Option<Entity> {
         self.owners.get(&body).copied()
+    }
+
+    /// The bodies that an entity's own mesh, level or collider became.
+    pub fn keys_of(&self, entity: Entity) -> impl Iterator<Item = BodyKey> {
+        let origins = [
+            Origin::Mesh(entity),
+            #[cfg(feature = "files")]
+            Origin::Level(entity),
+            #[cfg(feature = "avian")]
+            Origin::Collider(entity),
+        ];
+        let mirrors = origins.into_iter().filter_map(|origin| self.mirrors.get(&origin));
+        mirrors.flat_map(|mirror| &mirror.bodies).map(|&(key, _)| key)
     }
 
     /// Where to draw a body on this frame, so that it agrees with the characters on it.
@@ -109,13 +154,32 @@ impl CollisionWorld {
         let driven: HashSet<BodyKey> =
             driven.flat_map(|mirror| &mirror.bodies).map(|b| b.0).collect();
         let mut lasting = freerun::World::new();
-        for (key, body) in self.world.bodies(self.stamp) {
+        for (key, body) in self.world.bodies(self.stamp).chain(self.world.volumes(self.stamp)) {
             if !driven.contains(&key) {
                 // It cannot fail: the body was accepted once, and the keys are distinct.
                 lasting.insert(key, body.clone()).ok();
             }
         }
         lasting.fingerprint()
+    }
+
+    pub(crate) fn is_solid(&self, key: BodyKey) -> bool {
+        let body = self.world.body(key, self.stamp);
+        body.is_some_and(|body| body.volume().is_none() && body.layers().intersects(Layers::ALL))
+    }
+
+    /// Each body of a [`ReplicatedBody`].
+    #[cfg(feature = "net")]
+    pub(crate) fn replicas(&self) -> impl Iterator<Item = Replica> {
+        let mirrors = self.mirrors.values().filter_map(|mirror| Some((mirror, mirror.root?)));
+        mirrors.flat_map(|(mirror, (root, in_root))| {
+            mirror.bodies.iter().map(move |&(key, offset)| Replica {
+                key,
+                pose: within(mirror.pose, offset),
+                root,
+                in_root: within(in_root, offset),
+            })
+        })
     }
 
     /// Whether everything must be added again, for a caller that last saw the generation `seen`.
@@ -132,13 +196,10 @@ impl CollisionWorld {
     }
 
     /// Makes an entity these pieces at a pose, in place of what it was.
-    ///
-    /// Keys come from the name, the first pose and the shape, never from the entity or the order
-    /// of spawning, so that machines agree on them.
     pub(crate) fn mirror(
         &mut self,
         origin: Origin,
-        name: Option<&Name>,
+        identity: Identity,
         pose: Pose,
         pieces: Vec<Piece>,
         dress: impl Fn(Body) -> Body,
@@ -146,10 +207,19 @@ impl CollisionWorld {
         let former = self.mirrors.get(&origin).map(|mirror| mirror.bodies.clone());
         let mut former = former.into_iter().flatten().map(|(key, _)| key);
         self.forget(origin);
-        self.mirrors.insert(origin, Mirror { pose, ..default() });
+        let (name, root) = match identity {
+            Identity::Named(name) => (name.map_or("", Name::as_str).to_owned(), None),
+            Identity::Replicated { root, body, within } => {
+                (format!("#{}", body.0.0), Some((root, within)))
+            }
+        };
+        self.mirrors.insert(origin, Mirror { pose, root, driven: root.is_some(), ..default() });
         pieces.into_iter().try_for_each(|Piece { shape, offset }| {
             let at = within(pose, offset);
-            let key = former.next().unwrap_or_else(|| key_of(name, at, &shape));
+            let key = match root {
+                Some((_, in_root)) => key_of(&name, within(in_root, offset), &shape),
+                None => former.next().unwrap_or_else(|| key_of(&name, at, &shape)),
+            };
             self.add(origin, key, offset, dress(Body::new(shape).at(at)))
         })
     }
@@ -181,6 +251,9 @@ impl CollisionWorld {
     pub(crate) fn drive(&mut self, origin: Origin, pose: Pose) -> Result<(), Error> {
         let mirror = self.mirrors.entry(origin).or_default();
         (mirror.pose, mirror.driven) = (pose, true);
+        if mirror.root.is_some() && self.side != Side::Offline {
+            return Ok(());
+        }
         let mut bodies = mirror.bodies.iter();
         bodies.try_for_each(|&(key, offset)| {
             self.world.set_pose(self.stamp, key, within(pose, offset))
@@ -209,8 +282,7 @@ fn within(pose: Pose, offset: Pose) -> Pose {
     Pose::new(pose.to_world(offset.position), pose.rotation * offset.rotation)
 }
 
-fn key_of(name: Option<&Name>, pose: Pose, shape: &Shape) -> BodyKey {
-    let name = name.map_or("", Name::as_str);
+fn key_of(name: &str, pose: Pose, shape: &Shape) -> BodyKey {
     let position = pose.position.to_array().map(f64::to_bits);
     let rotation = pose.rotation.to_array().map(f32::to_bits);
     let bounds = shape.bounds().map(|corner| corner.to_array().map(f32::to_bits));
@@ -236,32 +308,5 @@ pub(crate) fn keep_history<G: Game>(
         let horizon = clock.tick - HISTORY_SECONDS * second;
         world.horizon = horizon;
         world.forget_before(horizon);
-    }
-}
-
-/// Sent, and logged as an error, when characters cannot collide with an entity that should be solid.
-#[derive(Message, Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct UnusableShape {
-    /// The entity.
-    pub entity: Entity,
-    /// The entity's name, the kind of shape, and what is wrong.
-    pub description: String,
-}
-
-#[derive(SystemParam)]
-pub(crate) struct ShapeReporter<'w, 's> {
-    names: Query<'w, 's, NameOrEntity>,
-    messages: MessageWriter<'w, UnusableShape>,
-}
-
-impl ShapeReporter<'_, '_> {
-    pub(crate) fn check(&mut self, entity: Entity, outcome: Result<(), Error>) {
-        if let (Err(error), Ok(name)) = (outcome, self.names.get(entity)) {
-            let name = name.to_string();
-            let description = format!("characters pass through {name:?}: its {error}");
-            error!("{description}");
-            self.messages.write(UnusableShape { entity, description });
-        }
     }
 }

@@ -1,17 +1,20 @@
 //! Solids whose motion is a function of the tick.
 
+use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use freerun::{Game, Motion};
+use freerun::{BodyKey, Game, Motion};
 
-use super::solid::Nodes;
-use super::stance::Stance;
+use super::stance::{Nodes, Stance};
 use crate::placement::Placer;
-use crate::{FreerunClock, MovementRules, Solid};
+use crate::{CollisionWorld, FreerunClock, MovementRules, Solid};
 
 /// A [`Solid`] that moves away from its first `Transform` as a function of the tick.
 ///
 /// Its pose is known at every tick, so clients predict riding it and a rollback needs no record of
 /// it. The plugin writes its `Transform`.
+///
+/// With [`Motion::when_triggered`] it is a door or a lift, which a
+/// [volume](crate::MovementVolume::triggering) sets off.
 #[derive(Component, Clone, Debug, Reflect)]
 #[reflect(opaque)]
 #[reflect(Component, Clone, Debug)]
@@ -40,19 +43,39 @@ pub(crate) fn find_homes(
     }
 }
 
+#[derive(SystemParam)]
+pub(crate) struct PlatformBodies<'w, 's> {
+    platforms: Query<'w, 's, (), With<Platform>>,
+    children: Query<'w, 's, &'static Children>,
+}
+
+impl PlatformBodies<'_, '_> {
+    pub(super) fn is_platform(&self, entity: Entity) -> bool {
+        self.platforms.contains(entity)
+    }
+
+    /// The bodies of a platform's meshes, without those of platforms below it.
+    pub(super) fn of(&self, platform: Entity, world: &CollisionWorld) -> Vec<BodyKey> {
+        let children = self.children.get(platform).into_iter().flatten();
+        let below = children
+            .filter(|&&child| !self.is_platform(child))
+            .flat_map(|&child| self.of(child, world));
+        world.keys_of(platform).chain(below).collect()
+    }
+}
+
 pub(crate) fn show_platforms<G: Game>(
-    platforms: Query<(Entity, &Platform)>,
+    platforms: Query<Entity, With<Platform>>,
+    bodies: PlatformBodies,
     mut placer: Placer,
-    clock: Res<FreerunClock>,
-    rules: Res<MovementRules<G>>,
+    (world, clock, rules): (Res<CollisionWorld>, Res<FreerunClock>, Res<MovementRules<G>>),
 ) {
-    let moment = clock.moment(&rules);
-    for (entity, platform) in &platforms {
-        if let Some(home) = platform.home {
-            let moments = [moment.previous(), moment];
-            let [earlier, latest] =
-                moments.map(|at| platform.motion.pose(&home.pose(), at.seconds()));
-            placer.place(entity, earlier.lerp(&latest, clock.overstep));
+    for platform in &platforms {
+        // Only the world knows when a door was triggered, and it is the solid part that is.
+        let keys = bodies.of(platform, &world);
+        let key = keys.iter().find(|&&key| world.is_solid(key)).or(keys.first());
+        if let Some(pose) = key.and_then(|&key| world.shown_pose(key, &clock, &rules)) {
+            placer.place(platform, pose);
         }
     }
 }

@@ -1,6 +1,8 @@
 //! A transform split into the rigid part, which is a body's pose, and the rest, which is baked
 //! into its vertices.
 
+use bevy::ecs::entity_disabling::Disabled;
+use bevy::ecs::system::SystemParam;
 use bevy::math::Affine3A;
 use bevy::prelude::*;
 use freerun::Pose;
@@ -49,5 +51,33 @@ impl Stance {
 
     pub(super) fn whole(self) -> Affine3A {
         Affine3A::from_rotation_translation(self.rotation, self.translation) * self.stretch()
+    }
+}
+
+/// The hierarchy of transforms.
+#[derive(SystemParam)]
+pub(crate) struct Nodes<'w, 's> {
+    transforms: Query<'w, 's, &'static Transform, Allow<Disabled>>,
+    parents: Query<'w, 's, &'static ChildOf, Allow<Disabled>>,
+    children: Query<'w, 's, &'static Children, Allow<Disabled>>,
+}
+
+impl Nodes<'_, '_> {
+    /// An entity's stance in the world, or below an ancestor whose own is given.
+    pub(super) fn stance(&self, entity: Entity, below: Option<(Entity, Stance)>) -> Stance {
+        if let Some((_, stance)) = below.filter(|&(ancestor, _)| ancestor == entity) {
+            return stance;
+        }
+        let parent = self.parents.get(entity).map(|child| self.stance(child.parent(), below));
+        let local = self.transforms.get(entity).unwrap_or(&Transform::IDENTITY);
+        parent.unwrap_or(Stance::IDENTITY).then(local)
+    }
+
+    pub(super) fn upward(&self, entity: Entity) -> impl Iterator<Item = Entity> {
+        std::iter::once(entity).chain(self.parents.iter_ancestors(entity))
+    }
+
+    pub(super) fn downward(&self, entity: Entity) -> impl Iterator<Item = Entity> {
+        std::iter::once(entity).chain(self.children.iter_descendants(entity))
     }
 }

@@ -2,14 +2,12 @@
 
 use std::any::Any;
 use std::collections::{BTreeMap, VecDeque};
-use std::fmt::Display;
-use std::net::ToSocketAddrs;
 
 use bevy::prelude::*;
 use freerun::{Game, Input};
-use freerun_net::udp::ClientSocket;
-use freerun_net::{Client, ClientConfig, ClientEvent, Error, PlayerId};
+use freerun_net::{Client, ClientConfig, ClientEvent, PlayerId};
 
+use super::loading::Loading;
 use super::{ClientTransport, Configure};
 
 /// Insert it to join a server, and remove it to leave.
@@ -25,30 +23,38 @@ pub struct NetClient<G: Game = ()> {
     pub(super) client: Option<Client<G>>,
     /// Whether the world has been made ready for the server's timeline.
     pub(super) prepared: bool,
+    pub(super) loading: Loading,
     pub(super) character: Option<Entity>,
+    /// Whether the client had a character on the last frame.
+    pub(super) is_alive: bool,
     pub(super) others: BTreeMap<PlayerId, Entity>,
     /// Inputs of the plugin's ticks that none of the client's has used yet.
     pub(super) inputs: VecDeque<Input<G>>,
 }
 
+#[cfg(not(target_family = "wasm"))]
 impl NetClient {
     /// Joins a server that has no key, over UDP.
     ///
     /// For a connect token, or a game with moves of its own, give a socket to [`NetClient::over`].
-    pub fn connect(address: impl ToSocketAddrs + Display) -> Result<Self, Error> {
-        ClientSocket::connect(address).map(Self::over)
+    pub fn connect(
+        address: impl std::net::ToSocketAddrs + std::fmt::Display,
+    ) -> Result<Self, freerun_net::Error> {
+        freerun_net::udp::ClientSocket::connect(address).map(Self::over)
     }
 }
 
 impl<G: Game> NetClient<G> {
-    /// Joins over a [`ClientSocket`] or a transport of your own.
+    /// Joins over a [`ClientSocket`](freerun_net::udp::ClientSocket) or a transport of your own.
     pub fn over(transport: impl ClientTransport<G>) -> Self {
         Self {
             transport: Box::new(transport),
             configure: None,
             client: None,
             prepared: false,
+            loading: Loading::Done,
             character: None,
+            is_alive: false,
             others: BTreeMap::new(),
             inputs: VecDeque::new(),
         }
@@ -72,12 +78,19 @@ impl<G: Game> NetClient<G> {
         self
     }
 
+    /// Answers [`ClientEvent::LoadLevel`]: the app has just spawned that level, in place of the old.
+    ///
+    /// The server is told once it has loaded.
+    pub fn level_spawned(&mut self) {
+        self.loading = Loading::Asked;
+    }
+
     /// The client itself, once the level has loaded: its statistics, and why it disconnected.
     pub fn client(&self) -> Option<&Client<G>> {
         self.client.as_ref()
     }
 
-    /// The client itself, for sending messages of the game's own.
+    /// The client itself, for spectating, and for sending messages of the game's own.
     pub fn client_mut(&mut self) -> Option<&mut Client<G>> {
         self.client.as_mut()
     }

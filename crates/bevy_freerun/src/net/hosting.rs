@@ -1,22 +1,23 @@
 //! The systems of a host.
 
-use bevy::ecs::query::QueryData;
 use bevy::ecs::system::SystemChangeTick;
 use bevy::prelude::*;
-use freerun::{DVec3, Game, State};
-use freerun_net::{Error, PlayerId, Server, ServerConfig};
+use freerun::{DVec3, Game};
+use freerun_net::{PlayerId, Server, ServerConfig, ServerEvent};
 
+use super::own_rules::Served;
 use super::server::Running;
+use super::{Life, NetServer, NetServerEvent, RemotePlayer};
 use crate::level::SpawnPoints;
 use crate::{
-    CharacterEffects, CharacterInput, CharacterScratch, CharacterState, CollisionWorld,
-    FreerunClock, MovementRules, NetServer, NetServerEvent, RemotePlayer, SteppedElsewhere,
+    Character, CharacterInput, CharacterRules, CharacterScratch, CharacterState, CollisionWorld,
+    Controls, FreerunClock, MovementRules, Player, SteppedElsewhere,
 };
 
 /// On each character that the server steps.
 #[derive(Component)]
 #[require(SteppedElsewhere)]
-pub(super) struct Hosted(PlayerId);
+pub(super) struct Hosted(pub PlayerId);
 
 pub(super) fn start_hosting<G: Game>(
     mut commands: Commands,
@@ -29,12 +30,7 @@ pub(super) fn start_hosting<G: Game>(
     if net.running.is_some() || world.is_loading() {
         return;
     }
-    let mut spawns = spawn_points.all();
-    if spawns.is_empty() {
-        spawns.push((DVec3::ZERO, -freerun::Vec3::Z));
-    }
-    let add_spawn = |config: ServerConfig, (position, facing)| config.with_spawn(position, facing);
-    let mut config = spawns.into_iter().fold(ServerConfig::new(world.identity()), add_spawn);
+    let mut config = config_for(&world, &spawn_points).with_predicted_contact(true);
     if let Some(configure) = net.configure.take() {
         config = configure(config);
     }
@@ -42,7 +38,7 @@ pub(super) fn start_hosting<G: Game>(
         Ok(server) => {
             net.running = Some(Running {
                 server,
-                rules: rules.0.clone(),
+                served: Served::new(rules.0.clone()),
                 entities: default(),
                 locals: 0,
                 copied: default(),
@@ -51,6 +47,65 @@ pub(super) fn start_hosting<G: Game>(
         Err(error) => {
             error!("cannot host: {error}");
             commands.remove_resource::<NetServer<G>>();
+        }
+    }
+}
+
+fn config_for(world: &CollisionWorld, spawn_points: &SpawnPoints) -> ServerConfig {
+    let mut spawns = spawn_points.all();
+    if spawns.is_empty() {
+        spawns.push((DVec3::ZERO, -freerun::Vec3::Z));
+    }
+    let add_spawn = |config: ServerConfig, (position, facing)| config.with_spawn(position, facing);
+    spawns.into_iter().fold(ServerConfig::new(world.identity()), add_spawn)
+}
+
+pub(super) fn rebuild_level<G: Game>(
+    mut net: If<ResMut<NetServer<G>>>,
+    mut world: ResMut<CollisionWorld>,
+) {
+    net.loading.rebuild(&mut world);
+}
+
+/// Hands a new level to the server, once it has loaded here.
+pub(super) fn change_level<G: Game>(
+    mut net: If<ResMut<NetServer<G>>>,
+    spawn_points: SpawnPoints,
+    world: Res<CollisionWorld>,
+) {
+    let NetServer { running: Some(Running { server, .. }), loading, next_level, .. } = &mut **net
+    else {
+        return;
+    };
+    if loading.finish(&world)
+        && let Some(configure) = next_level.take()
+        && let Err(error) = server.change_level(configure(config_for(&world, &spawn_points)))
+    {
+        error!("cannot change the level: {error}");
+    }
+}
+
+/// The server spawns its clients for a new level. The app's own characters are spawned here.
+pub(super) fn start_round<G: Game>(
+    mut net: If<ResMut<NetServer<G>>>,
+    mut news: MessageReader<NetServerEvent>,
+    waiting: Query<
+        (Entity, &Hosted, &Character, Has<Player>, Option<&CharacterRules<G>>),
+        Without<CharacterState<G>>,
+    >,
+    spawn_points: SpawnPoints,
+    rules: Res<MovementRules<G>>,
+) {
+    let is_ready =
+        news.read().filter(|event| matches!(event.0, ServerEvent::LevelReady)).count() > 0;
+    let Some(server) = net.server_mut().filter(|_| is_ready) else { return };
+    // From the last, since clients take them from the first.
+    let mut points = spawn_points.all().into_iter().rev().cycle();
+    for (entity, &Hosted(id), character, is_player, own_rules) in &waiting {
+        let point = if is_player || character.at_spawn_point { points.next() } else { None };
+        let place = point.unwrap_or_else(|| spawn_points.place_of(entity));
+        if let Err(error) = server.spawn(id, character.start(place, rules.unless(own_rules))) {
+            error!("character {entity} cannot start in the new level: {error}");
         }
     }
 }
@@ -77,103 +132,16 @@ fn release(mut character: EntityCommands, is_remote: bool) {
     }
 }
 
-#[derive(QueryData)]
-pub(super) struct Instructions<G: Game> {
-    entity: Entity,
-    hosted: Option<&'static Hosted>,
-    state: Ref<'static, CharacterState<G>>,
-    input: &'static CharacterInput<G>,
-    effects: &'static CharacterEffects,
-    is_remote: Has<RemotePlayer>,
-}
-
-type Ours = Or<(With<Hosted>, Without<SteppedElsewhere>)>;
-
-/// Tells the server what the game has done since the last tick.
-pub(super) fn instruct_server<G: Game>(
-    mut commands: Commands,
-    mut net: If<ResMut<NetServer<G>>>,
-    characters: Query<Instructions<G>, Ours>,
-    mut rules: ResMut<MovementRules<G>>,
-) {
-    let Some(running) = &mut net.running else { return };
-    if rules.is_changed()
-        && let Err(error) = running.retune(&rules)
-    {
-        error!("the server keeps its rules: {error}");
-        rules.0 = running.rules.clone();
-    }
-    let Running { server, entities, .. } = running;
-    entities.retain(|&id, &mut entity| {
-        let lives = characters.contains(entity);
-        if !lives && !server.is_connected(id) {
-            server.remove(id);
-        }
-        lives
-    });
-    for character in &characters {
-        if let Err(error) = running.instruct(&character, &mut commands) {
-            warn_once!("the server refused a change to character {}: {error}", character.entity);
-        }
-    }
-}
-
-impl<G: Game> Running<G> {
-    fn retune(&mut self, rules: &MovementRules<G>) -> Result<(), Error> {
-        if rules.tick_rate() != self.rules.tick_rate() {
-            return Err(freerun::Error::new("the tick rate", "cannot change while hosting").into());
-        }
-        if rules.tuning() != self.rules.tuning() {
-            self.server.set_tuning(rules.tuning().clone())?;
-            self.rules = rules.0.clone();
-        }
-        Ok(())
-    }
-
-    fn instruct(
-        &mut self,
-        character: &InstructionsItem<G>,
-        commands: &mut Commands,
-    ) -> Result<(), Error> {
-        let id = match character.hosted {
-            Some(&Hosted(id)) if character.state.last_changed() == self.copied => id,
-            Some(&Hosted(id)) => self.assign(id, &character.state).map(|()| id)?,
-            None => {
-                // From the top, since transports count their connections from the bottom.
-                let id = PlayerId(u64::MAX - self.locals);
-                self.server.add_local(id, character.state.0.clone())?;
-                self.locals += 1;
-                self.entities.insert(id, character.entity);
-                commands.entity(character.entity).insert(Hosted(id));
-                id
-            }
-        };
-        if !character.is_remote {
-            self.server.drive(id, character.input.0)?;
-        }
-        // One bad effect must not cost the others.
-        let outcomes = character.effects.iter().map(|&effect| self.server.apply(id, effect));
-        outcomes.fold(Ok(()), Result::and)
-    }
-
-    /// Hands on a state that the game has changed since it was last copied from the server.
-    fn assign(&mut self, id: PlayerId, state: &State<G>) -> Result<(), Error> {
-        let Some(player) = self.server.player(id).filter(|player| player.state() != state) else {
-            return Ok(());
-        };
-        let mut edited = player.state().clone();
-        edited.game.clone_from(&state.game);
-        match self.server.game_state_mut(id).filter(|_| edited == *state) {
-            Some(game) => *game = edited.game,
-            None => self.server.spawn(id, state.clone())?,
-        }
-        Ok(())
+/// Empties the transport on frames between ticks too, so that packets do not pile up in it.
+pub(super) fn listen<G: Game>(mut net: If<ResMut<NetServer<G>>>) {
+    if let NetServer { transport, running: Some(Running { server, .. }), .. } = &mut **net {
+        transport.receive(server);
     }
 }
 
 pub(super) fn step_server<G: Game>(
     mut net: If<ResMut<NetServer<G>>>,
-    world: Res<CollisionWorld>,
+    mut world: ResMut<CollisionWorld>,
     mut clock: ResMut<FreerunClock>,
     mut messages: MessageWriter<NetServerEvent>,
 ) {
@@ -182,7 +150,7 @@ pub(super) fn step_server<G: Game>(
     };
     clock.tick = server.tick();
     transport.receive(server);
-    server.step(&**world);
+    server.step_in(&mut world);
     transport.send(server);
     messages.write_batch(server.events().map(NetServerEvent));
 }
@@ -195,32 +163,40 @@ pub(super) fn mirror_players<G: Game>(
     mut commands: Commands,
     mut net: If<ResMut<NetServer<G>>>,
     mut characters: Query<Outcome<G>>,
+    mut controls: Query<&mut Controls>,
     remote: Query<(), With<RemotePlayer>>,
     ticks: SystemChangeTick,
 ) {
     let Some(Running { server, entities, copied, .. }) = &mut net.running else { return };
     *copied = ticks.this_run();
-    for (_, entity) in entities.extract_if(.., |&id, _| server.player(id).is_none()) {
-        release(commands.entity(entity), remote.contains(entity));
-    }
+    entities.retain(|&id, &mut entity| {
+        if server.player(id).is_some() {
+            return true;
+        }
+        // One of the app's own keeps its entity for its next life, unless the server has let it go.
+        let is_seated = !remote.contains(entity) && server.despawn(id).is_ok();
+        if !is_seated {
+            release(commands.entity(entity), remote.contains(entity));
+        } else if characters.contains(entity) {
+            commands.entity(entity).remove::<Life<G>>();
+        }
+        is_seated
+    });
     for player in server.players() {
         let id = player.id();
-        if let Some(Ok((mut state, mut input, mut scratch))) =
-            entities.get(&id).map(|&entity| characters.get_mut(entity))
-        {
+        let newcomer = (RemotePlayer { id }, Hosted(id), Transform::default());
+        let entity = *entities.entry(id).or_insert_with(|| commands.spawn(newcomer).id());
+        if let Ok((mut state, mut input, mut scratch)) = characters.get_mut(entity) {
             state.0.clone_from(player.state());
             input.0 = *player.input();
             scratch.keep(player.events(), player.contacts());
-        } else {
-            let mut scratch = CharacterScratch::default();
-            scratch.keep(player.events(), player.contacts());
-            let state = CharacterState(player.state().clone());
-            entities.insert(
-                id,
-                commands
-                    .spawn((RemotePlayer { id }, Hosted(id), state, scratch, Transform::default()))
-                    .id(),
-            );
+            continue;
+        }
+        let mut scratch = CharacterScratch::default();
+        scratch.keep(player.events(), player.contacts());
+        commands.entity(entity).insert((CharacterState(player.state().clone()), scratch));
+        if let Ok(mut controls) = controls.get_mut(entity) {
+            (controls.yaw, controls.pitch) = (player.input().yaw(), player.input().pitch());
         }
     }
 }

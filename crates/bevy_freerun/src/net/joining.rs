@@ -6,6 +6,7 @@ use bevy::prelude::*;
 use freerun::Game;
 use freerun_net::{Client, ClientConfig, ClientEvent};
 
+use super::Life;
 use crate::events::Reporter;
 use crate::input::Predicted;
 use crate::{
@@ -56,6 +57,7 @@ pub(super) fn prepare_to_join<G: Game>(
     if !std::mem::replace(&mut net.prepared, true) {
         world.restart();
     }
+    net.loading.rebuild(&mut world);
     if net.client().is_none_or(|client| client.id().is_none()) {
         clock.tick = 0;
     }
@@ -89,6 +91,14 @@ pub(super) fn start_joining<G: Game>(
     }
 }
 
+pub(super) fn report_level<G: Game>(mut net: If<ResMut<NetClient<G>>>, world: Res<CollisionWorld>) {
+    if net.loading.finish(&world)
+        && let Some(client) = net.client_mut()
+    {
+        client.level_loaded(world.identity());
+    }
+}
+
 /// Keeps each input that the game writes on the plugin's ticks until one of the client's uses it.
 pub(super) fn queue_input<G: Game>(
     mut net: If<ResMut<NetClient<G>>>,
@@ -112,7 +122,7 @@ pub(super) fn queue_input<G: Game>(
 pub(super) fn update_client<G: Game>(
     mut net: If<ResMut<NetClient<G>>>,
     mut own: Query<(&mut CharacterInput<G>, Option<&mut Controls>), With<Predicted>>,
-    world: Res<CollisionWorld>,
+    mut world: ResMut<CollisionWorld>,
     time: Res<Time<Real>>,
     mut clock: ResMut<FreerunClock>,
     mut rules: ResMut<MovementRules<G>>,
@@ -120,14 +130,22 @@ pub(super) fn update_client<G: Game>(
     let NetClient { transport, client: Some(client), inputs, .. } = &mut **net else { return };
     let mut own = own.iter_mut().next();
     transport.receive(client);
-    client.update_with(time.delta(), &**world, |state, _| {
-        let Some((written, controls)) = &mut own else { return state.last_input().neutral() };
+    let mut next_input = || {
+        let (written, controls) = own.as_mut()?;
         let input = inputs.pop_front().unwrap_or(written.0);
-        let Some(controls) = controls else { return input };
+        let Some(controls) = controls else { return Some(input) };
         let input = controls.sample(input);
         written.raw = input.raw;
-        input
-    });
+        Some(input)
+    };
+    if client.state().is_some() {
+        client.update_with_in(time.delta(), &mut world, |state, _, _| {
+            next_input().unwrap_or_else(|| state.last_input().neutral())
+        });
+    } else {
+        // The server needs the look and the held buttons, to start the next life from them.
+        client.update_in(time.delta(), next_input().unwrap_or_default(), &mut world);
+    }
     transport.send(client);
     if let (Some(theirs), None) = (client.rules(), client.disconnected()) {
         if !std::ptr::eq(theirs.tuning(), rules.tuning()) {
@@ -145,9 +163,15 @@ pub(super) fn show_players<G: Game>(
     mut states: Query<&mut CharacterState<G>>,
     world: Res<CollisionWorld>,
 ) {
-    let NetClient { client: Some(client), character, others, .. } = &mut **net else { return };
+    let NetClient { client: Some(client), character, others, is_alive, .. } = &mut **net else {
+        return;
+    };
     if client.disconnected().is_some() {
         return others.clear();
+    }
+    let was_alive = std::mem::replace(is_alive, client.state().is_some());
+    if let Some(entity) = character.filter(|_| was_alive && !*is_alive) {
+        commands.entity(entity).try_remove::<Life<G>>();
     }
     if let (Some(entity), Some(state), Some(seen)) =
         (*character, client.state(), client.appearance())

@@ -2,15 +2,14 @@
 
 use std::any::Any;
 use std::collections::BTreeMap;
-use std::fmt::Display;
-use std::net::ToSocketAddrs;
 
 use bevy::ecs::change_detection::Tick;
 use bevy::prelude::*;
-use freerun::{Game, Rules};
-use freerun_net::udp::{Access, ServerSocket};
-use freerun_net::{Error, PlayerId, Server, ServerConfig, ServerEvent};
+use freerun::Game;
+use freerun_net::{PlayerId, Server, ServerConfig, ServerEvent};
 
+use super::loading::Loading;
+use super::own_rules::Served;
 use super::{Configure, ServerTransport};
 
 /// Insert it to host, and remove it to stop.
@@ -18,19 +17,21 @@ use super::{Configure, ServerTransport};
 /// It starts once the level has loaded. Players who join start at the
 /// [`SpawnPoint`](crate::SpawnPoint)s, or else at the origin, and appear as
 /// [`RemotePlayer`](crate::RemotePlayer)s. The app's own [`Character`](crate::Character)s are
-/// players too. Effects, assigned states and new [`MovementRules`](crate::MovementRules) reach
-/// the clients; [`CharacterRules`](crate::CharacterRules) do not apply.
+/// players too. Effects, assigned states, new [`MovementRules`](crate::MovementRules),
+/// [`CharacterRules`](crate::CharacterRules) and [`ReplicatedBody`](crate::ReplicatedBody)s reach
+/// the clients.
 #[derive(Resource)]
 pub struct NetServer<G: Game = ()> {
     pub(super) transport: Box<dyn ServerTransport<G>>,
     pub(super) configure: Option<Configure<ServerConfig>>,
     pub(super) running: Option<Running<G>>,
+    pub(super) loading: Loading,
+    pub(super) next_level: Option<Configure<ServerConfig>>,
 }
 
 pub(super) struct Running<G: Game> {
     pub server: Server<G>,
-    /// The rules that the server was last given.
-    pub rules: Rules<G>,
+    pub served: Served<G>,
     pub entities: BTreeMap<PlayerId, Entity>,
     /// How many of the app's own characters have joined.
     pub locals: u64,
@@ -38,19 +39,29 @@ pub(super) struct Running<G: Game> {
     pub copied: Tick,
 }
 
+#[cfg(not(target_family = "wasm"))]
 impl NetServer {
     /// Hosts over UDP on a loopback address, with no key.
     ///
     /// For other addresses, or a game with moves of its own, give a socket to [`NetServer::over`].
-    pub fn listen(address: impl ToSocketAddrs + Display) -> Result<Self, Error> {
+    pub fn listen(
+        address: impl std::net::ToSocketAddrs + std::fmt::Display,
+    ) -> Result<Self, freerun_net::Error> {
+        use freerun_net::udp::{Access, ServerSocket};
         ServerSocket::bind(address, Access::Loopback).map(Self::over)
     }
 }
 
 impl<G: Game> NetServer<G> {
-    /// Hosts over a [`ServerSocket`] or a transport of your own.
+    /// Hosts over a [`ServerSocket`](freerun_net::udp::ServerSocket) or a transport of your own.
     pub fn over(transport: impl ServerTransport<G>) -> Self {
-        Self { transport: Box::new(transport), configure: None, running: None }
+        Self {
+            transport: Box::new(transport),
+            configure: None,
+            running: None,
+            loading: Loading::Done,
+            next_level: None,
+        }
     }
 
     /// Changes or replaces the config, which has the level's
@@ -64,12 +75,36 @@ impl<G: Game> NetServer<G> {
         self
     }
 
+    /// Starts a new round in the level that the app has just spawned, in place of the old one.
+    ///
+    /// Everyone is despawned at once. When the level has loaded here, clients are told to
+    /// [load](freerun_net::ClientEvent::LoadLevel) the one of this name, and when they have,
+    /// everyone is spawned in it.
+    pub fn change_level(&mut self, name: &str) {
+        let name = name.to_owned();
+        self.change_level_with(move |config| config.with_level_name(&name));
+    }
+
+    /// As [`Self::change_level`], changing or replacing a config that has the new level's identity
+    /// and spawn points.
+    pub fn change_level_with(
+        &mut self,
+        configure: impl FnOnce(ServerConfig) -> ServerConfig + Send + Sync + 'static,
+    ) {
+        self.loading = Loading::Asked;
+        self.next_level = Some(Box::new(configure));
+        if let Some(Running { server, entities, .. }) = &mut self.running {
+            // It fails only for one who has just left.
+            entities.keys().for_each(|&player| _ = server.despawn(player));
+        }
+    }
+
     /// The server itself, once the level has loaded.
     pub fn server(&self) -> Option<&Server<G>> {
         self.running.as_ref().map(|running| &running.server)
     }
 
-    /// The server itself, for messages, kicks, visibility and effects announced ahead.
+    /// The server itself, for lives, published data, messages, kicks and effects announced ahead.
     pub fn server_mut(&mut self) -> Option<&mut Server<G>> {
         self.running.as_mut().map(|running| &mut running.server)
     }

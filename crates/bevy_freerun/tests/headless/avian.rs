@@ -290,3 +290,41 @@ mod custom {
         }
     }
 }
+
+#[test]
+fn a_disabled_body_blocks_nothing_until_it_is_enabled() {
+    let mut rig = physics_with_floor();
+    let body = rig.spawn((RigidBody::Kinematic, at([0.0, 1.0, -3.0])));
+    rig.spawn((Collider::cuboid(9.0, 4.0, 1.0), Transform::default(), ChildOf(body)));
+    rig.ticks(3);
+    rig.insert(body, RigidBodyDisabled);
+    assert!(rig.walk_from_origin().z < -5.0);
+    rig.world_mut().entity_mut(body).remove::<RigidBodyDisabled>();
+    assert_near(rig.walk_from_origin().z, -2.15, 0.01);
+}
+
+#[test]
+fn a_sensor_is_a_volume_only_if_it_is_marked_as_one() {
+    let mut rig = physics_with_floor();
+    rig.listen::<VolumeEvent>();
+    let sensor = |z| (RigidBody::Static, Sensor, Collider::sphere(0.5), at([0.0, 1.0, z]));
+    rig.spawn(sensor(-1.5));
+    let pad = crate::volumes::volume("pad", |pad| pad.launch = Some([0.0, 20.0, 0.0].into()));
+    // The mesh is only its look.
+    let look = rig.mesh(Sphere::new(3.0));
+    let pad = rig.spawn((sensor(-3.0), pad, look));
+    assert!(rig.walk_from_origin().y > 5.0);
+    assert_eq!(crate::volumes::crossings(&rig), [(Some(pad), true), (Some(pad), false)]);
+}
+
+#[test]
+fn a_hitbox_has_the_size_of_its_characters_profile() {
+    let mut rig = Rig::with((
+        FreerunPlugin::default().with_rules(crate::profiles::classes()),
+        PhysicsPlugins::default(),
+    ));
+    let heavy = rig.spawn(Character::default().with_profile("heavy"));
+    rig.ticks(3);
+    let collider = rig.get::<Collider>(rig.get::<Hitbox>(heavy).entity());
+    assert_eq!(collider.shape().as_capsule().unwrap().radius, 0.5);
+}

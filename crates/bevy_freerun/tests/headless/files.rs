@@ -170,3 +170,73 @@ fn tuning_follows_its_file_and_its_preset_and_outlives_a_broken_save() {
     server(&rig).reload("maps/feel.toml");
     rig.until("the mended file applies", |rig| speeds(rig) == (5.0, 3.0));
 }
+
+#[test]
+fn a_meta_file_for_bevys_own_loader_does_not_stop_the_level() {
+    let folder = assets();
+    let mut rig = rig_in(&folder);
+    let server = server(&rig);
+    bevy::tasks::block_on(server.write_default_loader_meta_file_for_path("maps/ramps.gltf"))
+        .unwrap();
+    assert!(folder.path().join("maps/ramps.gltf.meta").exists());
+    rig.spawn(LevelFile::new("maps/ramps.gltf"));
+    let faller = start(&mut rig, [0.0, 5.0, -8.0]);
+    rig.ticks(60);
+    assert_near(rig.feet(faller).y, 2.0, 0.04);
+}
+
+#[test]
+fn each_level_file_on_one_path_has_its_own_scale() {
+    let folder = assets();
+    let mut rig = rig_in(&folder);
+    let scales = [1.0, 3.0];
+    let files = scales.map(|scale| rig.spawn(LevelFile::new("maps/ramps.gltf").with_scale(scale)));
+    start(&mut rig, [0.0, 50.0, 0.0]);
+    assert_eq!(files.map(|file| rig.get::<SolidLevel>(file).bounds().1.y), [3.0, 9.0]);
+}
+
+#[test]
+fn a_broken_level_file_is_named_and_waited_for_until_it_is_mended() {
+    let folder = assets();
+    let write = |text| fs::write(folder.path().join("floor.obj"), text).unwrap();
+    write("v 0 0 0\nf 1 2 3");
+    let mut rig = rig_in(&folder);
+    rig.listen::<UnusableShape>();
+    rig.spawn(LevelFile::new("floor.obj"));
+    rig.until("the error", |rig| !rig.heard::<UnusableShape>().is_empty());
+    assert!(rig.heard::<UnusableShape>()[0].description.contains("floor.obj:2"));
+    assert!(rig.world().resource::<CollisionWorld>().is_loading());
+    write("v -9 0 9\nv 9 0 9\nv 0 0 -9\nf 1 2 3");
+    rig.until("the level loads", |rig| {
+        server(rig).reload("floor.obj");
+        !rig.world().resource::<CollisionWorld>().is_loading()
+    });
+}
+
+#[test]
+fn the_scene_draws_no_hull_or_marker_and_every_instance() {
+    let folder = assets();
+    // The six corners of the mesh also say where its six copies are.
+    let nodes = r#""nodes": [
+        { "name": "yard", "children": [1, 2, 3, 4] },
+        { "name": "ramp", "mesh": 0, "translation": [10, 0, 0] },
+        { "name": "UCX_rock", "mesh": 0, "translation": [20, 0, 0] },
+        { "name": "spawn", "mesh": 0, "translation": [30, 0, 0] },
+        { "mesh": 0, "translation": [40, 0, 0],
+          "extensions": { "EXT_mesh_gpu_instancing": { "attributes": { "TRANSLATION": 0 } } } }
+    ], "extensionsUsed": ["EXT_mesh_gpu_instancing"], "#;
+    let (from, to) = (RAMPS.rfind(r#""nodes""#).unwrap(), RAMPS.find(r#""meshes""#).unwrap());
+    fs::write(folder.path().join("maps/yard.gltf"), [&RAMPS[..from], nodes, &RAMPS[to..]].concat())
+        .unwrap();
+    let mut rig = rig_in(&folder);
+    let scene = server(&rig).load(GltfAssetLabel::Scene(0).from_asset("maps/yard.gltf"));
+    let scene = rig.spawn(WorldAssetRoot(scene));
+    rig.spawn(LevelFile::new("maps/yard.gltf"));
+    start(&mut rig, [0.0; 3]);
+    rig.until("the scene spawns", |rig| rig.world().get::<Children>(scene).is_some());
+    rig.ticks(2);
+    let mut meshes = rig.world_mut().query_filtered::<&GlobalTransform, With<Mesh3d>>();
+    let mut drawn: Vec<f32> = meshes.iter(rig.world()).map(|at| at.translation().x).collect();
+    drawn.sort_by(f32::total_cmp);
+    assert_eq!(drawn, [10.0, 39.0, 39.0, 39.0, 41.0, 41.0, 41.0]);
+}

@@ -172,3 +172,23 @@ fn the_mouse_looks_only_between_a_click_and_escape() {
     move_mouse(&mut rig, 400.0, 0.0);
     assert_near(rig.get::<Controls>(player).yaw, -2.0, 1e-5);
 }
+
+#[test]
+fn a_stick_at_rest_does_nothing_and_a_push_grows_from_the_dead_zone() {
+    let (mut rig, player) = playing(60);
+    let pads = [(); 5].map(|()| rig.spawn(Gamepad::default()));
+    let lean = |rig: &mut Rig, pad, push| {
+        for axis in [GamepadAxis::LeftStickY, GamepadAxis::RightStickX] {
+            rig.edit::<Gamepad>(pad).analog_mut().set(axis, push);
+        }
+    };
+    pads.into_iter().for_each(|pad| lean(&mut rig, pad, 0.04));
+    let start = rig.feet(player).xz();
+    rig.ticks(60);
+    assert_eq!((rig.feet(player).xz(), rig.get::<Controls>(player).yaw), (start, 0.0));
+    for (push, counted) in [(0.15, 0.0), (0.2, 0.1), (0.3, 0.3), (1.0, 1.0)] {
+        lean(&mut rig, pads[0], push);
+        rig.ticks(1);
+        assert_near(rig.get::<Controls>(player).movement.y, counted, 1e-6);
+    }
+}

@@ -9,12 +9,12 @@ use freerun_net::{Client, ClientEvent, Disconnect, ServerEvent};
 use crate::rig::{Rig, assert_near, at, forward, is_blink, is_jump};
 
 /// Both have a player of their own. The host runs at 60 frames a second.
-struct Pair {
-    host: Rig,
-    guest: Rig,
+pub struct Pair {
+    pub host: Rig,
+    pub guest: Rig,
     guest_rate: u64,
-    hosts_player: Entity,
-    guests_player: Entity,
+    pub hosts_player: Entity,
+    pub guests_player: Entity,
 }
 
 fn level(rig: &mut Rig) {
@@ -28,8 +28,19 @@ fn level(rig: &mut Rig) {
 
 impl Pair {
     /// The guest has played offline for longer than the host has run, so its clock must go back.
-    fn apart(guest_rate: u64) -> Self {
-        let (mut host, mut guest) = (Rig::new(), Rig::new().at_frame_rate(guest_rate));
+    pub fn apart(guest_rate: u64) -> Self {
+        Self::apart_in(Rig::new, guest_rate)
+    }
+
+    /// Joined, each in an app of this kind.
+    pub fn of(rig: impl Fn() -> Rig) -> Self {
+        let mut pair = Self::apart_in(rig, 60);
+        pair.join();
+        pair
+    }
+
+    fn apart_in(rig: impl Fn() -> Rig, guest_rate: u64) -> Self {
+        let (mut host, mut guest) = (rig(), rig().at_frame_rate(guest_rate));
         let (hosts_player, guests_player) = (host.character([-5.0, 0.0, 0.0]), guest.spawn(Player));
         guest.ticks(120);
         level(&mut host);
@@ -40,41 +51,49 @@ impl Pair {
         Self { host, guest, guest_rate, hosts_player, guests_player }
     }
 
-    fn joined(guest_rate: u64) -> Self {
+    pub fn joined(guest_rate: u64) -> Self {
         let mut pair = Self::apart(guest_rate);
         pair.join();
         pair
     }
 
-    fn join(&mut self) {
+    pub fn address(&mut self) -> std::net::SocketAddr {
         let mut server = self.host.world_mut().resource_mut::<NetServer>();
-        let address = server.transport_mut::<ServerSocket>().unwrap().local_addr();
+        server.transport_mut::<ServerSocket>().unwrap().local_addr()
+    }
+
+    fn join(&mut self) {
+        let address = self.address();
         self.guest.insert_resource(NetClient::connect(address).unwrap());
         self.run(2.0);
     }
 
     /// One frame of the slower app, and as many of the other's as last as long.
-    fn frame(&mut self) {
+    pub fn frame(&mut self) {
         (0..(self.guest_rate / 60).max(1)).for_each(|_| self.guest.update());
         (0..(60 / self.guest_rate).max(1)).for_each(|_| self.host.update());
     }
 
-    fn run(&mut self, seconds: f32) {
+    pub fn run(&mut self, seconds: f32) {
         (0..(seconds * self.guest_rate.min(60) as f32) as u32).for_each(|_| self.frame());
     }
 
-    fn client(&self) -> &Client {
+    pub fn server<T>(&mut self, act: impl FnOnce(&mut freerun_net::Server) -> T) -> T {
+        act(self.host.world_mut().resource_mut::<NetServer>().server_mut().unwrap())
+    }
+
+    pub fn client(&self) -> &Client {
         self.guest.world().resource::<NetClient>().client().unwrap()
     }
 
     /// The guest's character in the host's app.
-    fn guest_on_host(&mut self) -> Entity {
+    pub fn guest_on_host(&mut self) -> Entity {
         let [entity] = remote_players(&mut self.host)[..] else { panic!("not one guest") };
         entity
     }
 }
 
-fn remote_players(rig: &mut Rig) -> Vec<Entity> {
+pub fn remote_players(rig: &mut Rig) -> Vec<Entity> {
     let world = rig.world_mut();
     world.query_filtered::<Entity, With<RemotePlayer>>().iter(world).collect()
 }
@@ -223,4 +242,22 @@ fn a_guest_with_another_level_is_told_so() {
     pair.join();
     let heard: Vec<_> = pair.guest.heard::<NetClientEvent>().iter().map(|event| &event.0).collect();
     assert_eq!(heard, [&ClientEvent::Disconnected(Disconnect::OtherLevel)]);
+}
+
+#[test]
+fn a_host_empties_its_transport_on_frames_that_have_no_tick() {
+    struct Counter(u32);
+    impl ServerTransport for Counter {
+        fn receive(&mut self, _: &mut freerun_net::Server) {
+            self.0 += 1;
+        }
+
+        fn send(&mut self, _: &mut freerun_net::Server) {}
+    }
+    let mut host = Rig::new().at_frame_rate(600);
+    host.insert_resource(<NetServer>::over(Counter(0)));
+    host.ticks(1);
+    (0..100).for_each(|_| host.update());
+    let mut net = host.world_mut().resource_mut::<NetServer>();
+    assert!(net.transport_mut::<Counter>().unwrap().0 >= 100);
 }

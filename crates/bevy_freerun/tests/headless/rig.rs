@@ -11,7 +11,7 @@ use bevy::mesh::MeshPlugin;
 use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
 use bevy_freerun::prelude::*;
-use freerun::{Event, Input, State};
+use freerun::{Event, Input, Motion, State, Volume};
 
 #[derive(Deref, DerefMut)]
 pub struct Rig(pub App);
@@ -69,6 +69,21 @@ impl Rig {
         self.spawn((mesh, Solid::default(), at(centre)))
     }
 
+    /// A volume in the shape of a box.
+    pub fn volume(&mut self, volume: MovementVolume, centre: [f32; 3], size: [f32; 3]) -> Entity {
+        let mesh = self.mesh(Cuboid::from_size(size.into()));
+        self.spawn((mesh, volume, at(centre)))
+    }
+
+    /// A door across the way at z = -4, which rises by 4 m in half a second, and its trigger at z = -1.
+    pub fn door(&mut self) -> Entity {
+        let door = self.block([0.0, 1.5, -4.0], [9.0, 3.0, 0.2]);
+        self.insert(door, Platform::new(Motion::linear([0.0, 8.0, 0.0]).when_triggered(0.5)));
+        let mat = MovementVolume::new(Volume::new("mat").unwrap()).triggering(door);
+        self.volume(mat, [0.0, 1.0, -1.0], [2.0, 2.0, 0.2]);
+        door
+    }
+
     pub fn spawn(&mut self, bundle: impl Bundle) -> Entity {
         self.world_mut().spawn(bundle).id()
     }
@@ -105,6 +120,16 @@ impl Rig {
 
     pub fn hold(&mut self, character: Entity, input: Input) {
         self.insert(character, CharacterInput(input));
+    }
+
+    /// Where a new character is after a second's walk forward from the origin.
+    pub fn walk_from_origin(&mut self) -> Vec3 {
+        let walker = self.character([0.0; 3]);
+        self.hold(walker, forward());
+        self.ticks(63);
+        let end = self.feet(walker);
+        self.world_mut().despawn(walker);
+        end
     }
 
     pub fn key(&mut self, key_code: KeyCode, down: bool) {

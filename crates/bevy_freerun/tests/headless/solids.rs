@@ -3,6 +3,7 @@
 use std::f32::consts::FRAC_PI_2;
 
 use bevy::asset::RenderAssetUsages;
+use bevy::ecs::entity_disabling::Disabled;
 use bevy::mesh::PrimitiveTopology;
 use bevy::prelude::*;
 use bevy_freerun::prelude::*;
@@ -182,4 +183,20 @@ fn a_solid_moved_by_its_transform_carries_and_turns_its_rider() {
     }
     assert!(rig.feet(rider).abs_diff_eq(Vec3::new(-3.0, 2.0, 0.0), 0.02), "{}", rig.feet(rider));
     assert_near(rig.get::<Transform>(rider).forward().x, -1.0, 0.01);
+}
+
+#[test]
+fn a_disabled_solid_blocks_nothing_until_it_is_enabled() {
+    for disables_parent in [false, true] {
+        let mut rig = Rig::new().floored();
+        let wall = rig.spawn((Solid::default(), at([0.0, 1.0, -3.0])));
+        let mesh = rig.mesh(Cuboid::new(9.0, 4.0, 1.0));
+        let mesh = rig.spawn((mesh, ChildOf(wall)));
+        rig.ticks(2);
+        let disabled = if disables_parent { wall } else { mesh };
+        rig.insert(disabled, Disabled);
+        assert!(rig.walk_from_origin().z < -5.0);
+        rig.world_mut().entity_mut(disabled).remove::<Disabled>();
+        assert_near(rig.walk_from_origin().z, -2.15, 0.01);
+    }
 }
