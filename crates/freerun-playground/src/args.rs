@@ -1,11 +1,14 @@
 //! The command line.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 use bevy_freerun::prelude::Perspective;
 use clap::{ArgGroup, Parser, ValueEnum};
-use freerun::DVec3;
-use freerun_files::{Level, LevelOptions, Stage, UpAxis};
+use freerun::{DVec3, Preset};
+use freerun_files::{Level, LevelOptions, Pilot, Stage, UpAxis};
+
+use crate::figure::Casting;
 
 /// The most bots that a host runs.
 pub const MAX_BOTS: usize = 32;
@@ -16,23 +19,26 @@ pub const MAX_BOTS: usize = 32;
 #[command(group(ArgGroup::new("activity").args(["host", "join", "scenario", "demo", "replay"])))]
 #[command(group(ArgGroup::new("recorded").args(["scenario", "demo", "replay"])))]
 pub struct Args {
-    /// A .glb, .gltf or .obj file, or `course`
+    /// A .glb, .gltf, .obj or .map file, `course` or `harbour`. With no argument at all, the harbour
     #[arg(default_value = Level::COURSE, conflicts_with_all = ["scenario", "replay"])]
     level: PathBuf,
-    /// Metres in one unit of the level file
-    #[arg(long, value_name = "N", default_value_t = 1.0, conflicts_with_all = ["scenario", "replay"])]
-    scale: f64,
-    /// The axis that points up in the level file
-    #[arg(long, value_enum, default_value_t = Up::Y, conflicts_with_all = ["scenario", "replay"])]
-    up: Up,
+    /// Metres in one unit of the level file [default: 1, or 1/32 in a .map]
+    #[arg(long, value_name = "N", conflicts_with_all = ["scenario", "replay"])]
+    scale: Option<f64>,
+    /// The axis that points up in the level file [default: y, or z in a .map]
+    #[arg(long, value_enum, conflicts_with_all = ["scenario", "replay"])]
+    up: Option<Up>,
+    /// A folder above the level's own, anywhere in which a glTF file may have its buffers
+    #[arg(long, value_name = "FOLDER", conflicts_with_all = ["scenario", "replay"])]
+    root: Option<PathBuf>,
     /// Where the feet start
     #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
     #[arg(conflicts_with_all = ["scenario", "replay"])]
     spawn: Option<DVec3>,
-    /// A preset, a jump style, or a tuning file, which is reloaded when it changes
-    #[arg(long, value_name = "NAME|FILE", default_value = "default")]
+    /// A preset, a jump style, or a tuning file, which is reloaded when it changes [default: `parkour` on the harbour, else `default`]
+    #[arg(long, value_name = "NAME|FILE")]
     #[arg(conflicts_with_all = ["scenario", "replay", "join"])]
-    pub tuning: String,
+    tuning: Option<String>,
     /// The view to start in. With --pictures, each view that is listed gets one
     #[arg(long, value_enum, value_delimiter = ',', default_value = "third")]
     pub view: Vec<View>,
@@ -44,7 +50,18 @@ pub struct Args {
     pub low: bool,
     /// Where best runs are kept [default: `freerun` in the user's data folder]
     #[arg(long, value_name = "FOLDER")]
-    pub data: Option<PathBuf>,
+    data: Option<PathBuf>,
+
+    /// A rigged .glb or .gltf figure for the characters. Its animations are chosen by their names
+    #[arg(long, value_name = "FILE", help_heading = "Figure")]
+    pub figure: Option<PathBuf>,
+    /// The figure's animation for a mode, with the speed that it shows if it is a gait
+    #[arg(long, value_name = "MODE=NAME[@SPEED]", requires = "figure", help_heading = "Figure")]
+    pub animation: Vec<Casting>,
+    /// An animation of the figure whose root motion Z plays
+    #[arg(long, value_name = "NAME", requires = "figure", help_heading = "Figure")]
+    #[arg(conflicts_with_all = ["scenario", "replay", "join"])]
+    pub clip: Vec<String>,
 
     /// Run a server, and play on it
     #[arg(long, value_name = "ADDRESS", num_args = 0..=1, default_missing_value = crate::online::DEFAULT_ADDRESS)]
@@ -60,6 +77,9 @@ pub struct Args {
     /// Play on the server at an address, or on the one that a connect token's file names
     #[arg(long, value_name = "ADDRESS|TOKEN", help_heading = "Online")]
     pub join: Option<String>,
+    /// Watch the others on that server, with no character
+    #[arg(long, requires = "join", help_heading = "Online")]
+    pub spectate: bool,
 
     /// Record from the first tick to a replay file
     #[arg(long, value_name = "FILE", conflicts_with_all = ["host", "join", "replay"], help_heading = "Scripted")]
@@ -67,8 +87,8 @@ pub struct Args {
     /// Play a scenario file
     #[arg(long, value_name = "FILE", help_heading = "Scripted")]
     pub scenario: Option<PathBuf>,
-    /// Watch the demo pilot run the course
-    #[arg(long, conflicts_with = "level", help_heading = "Scripted")]
+    /// Watch the demo pilot run a built-in level
+    #[arg(long, help_heading = "Scripted")]
     pub demo: bool,
     /// Play a replay file
     #[arg(long, value_name = "FILE", help_heading = "Scripted")]
@@ -114,10 +134,40 @@ impl View {
 }
 
 impl Args {
-    pub fn stage(&self) -> Stage {
-        let up = [UpAxis::Y, UpAxis::Z][self.up as usize];
-        let options = LevelOptions::default().with_scale(self.scale).with_up(up);
-        Stage::level(&self.level, self.spawn.map_or(options, |feet| options.with_spawn(feet)))
+    /// Parses a command line. A bare one opens the harbour; with any flag, the level is the course.
+    pub fn read(words: impl IntoIterator<Item: Into<OsString>>) -> Result<Self, clap::Error> {
+        let mut words: Vec<OsString> = words.into_iter().map(Into::into).collect();
+        if words.len() == 1 {
+            words.push(Level::HARBOUR.into());
+        }
+        Self::try_parse_from(words)
+    }
+
+    /// A built-in level is played with the preset that it is laid out for.
+    pub fn tuning(&self) -> &str {
+        let preset = Pilot::of_level(&self.level).map_or(Preset::Default, |pilot| pilot.preset());
+        self.tuning.as_deref().unwrap_or(preset.name())
+    }
+
+    pub fn stage(&self) -> freerun_files::Result<Stage> {
+        let mut options = LevelOptions::default();
+        if let Some(scale) = self.scale {
+            options = options.with_scale(scale);
+        }
+        if let Some(up) = self.up {
+            options = options.with_up([UpAxis::Y, UpAxis::Z][up as usize]);
+        }
+        if let Some(feet) = self.spawn {
+            options = options.with_spawn(feet);
+        }
+        if let Some(root) = &self.root {
+            options = options.with_root(&self.level, root)?;
+        }
+        Ok(Stage::level(&self.level, options))
+    }
+
+    pub fn data_folder(&self) -> Option<PathBuf> {
+        self.data.clone().or_else(|| Some(dirs::data_local_dir()?.join("freerun")))
     }
 }
 
@@ -148,7 +198,22 @@ mod tests {
     use super::*;
 
     fn parse(line: &str) -> Result<Args, clap::Error> {
-        Args::try_parse_from(["play"].into_iter().chain(line.split_whitespace()))
+        Args::read(["play"].into_iter().chain(line.split_whitespace()))
+    }
+
+    #[test]
+    fn only_a_bare_command_line_opens_the_harbour() {
+        for (line, level, tuning) in [
+            ("", "harbour", "parkour"),
+            ("--low", "course", "default"),
+            ("--demo", "course", "default"),
+            ("harbour --demo", "harbour", "parkour"),
+            ("harbour --tuning quake", "harbour", "quake"),
+            ("map.obj", "map.obj", "default"),
+        ] {
+            let args = parse(line).unwrap();
+            assert_eq!((args.level.to_str().unwrap(), args.tuning()), (level, tuning), "{line}");
+        }
     }
 
     #[test]
@@ -157,6 +222,7 @@ mod tests {
             "",
             "map.obj --spawn -1,2,-3 --up z",
             "--host --bots 3",
+            "--figure a.glb --animation walk=Run@6 --animation air=Fall --clip Roll",
             "--demo --pictures 1,2.5 --view first,third",
         ] {
             assert!(parse(line).is_ok(), "{line}");
@@ -171,6 +237,9 @@ mod tests {
             "--host --join a",
             "map.obj --replay a",
             "--size 0x0",
+            "--clip Roll",
+            "--figure a.glb --animation walk",
+            "--figure a.glb --animation walk=Run@-1",
             "--demo --pictures nan",
         ] {
             assert!(parse(line).is_err(), "{line}");

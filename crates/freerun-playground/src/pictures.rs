@@ -11,8 +11,11 @@ use bevy::prelude::*;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 use bevy::time::{TimeSystems, TimeUpdateStrategy};
 use bevy_freerun::prelude::*;
+use freerun_files::FileGuard;
 
+use crate::figure::Cast;
 use crate::look::LoadingScenery;
+use crate::venue::Venue;
 
 /// Frames that it takes for a change to reach the screen, and for new pipelines to be made.
 const SETTLING_FRAMES: u32 = 4;
@@ -39,7 +42,7 @@ impl Shoot {
 }
 
 pub fn plugin(app: &mut App) {
-    let ready = not(resource_exists::<LoadingScenery>);
+    let ready = not(resource_exists::<LoadingScenery>).and_then(Cast::is_ready);
     app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::ZERO))
         .add_systems(Last, direct.run_if(ready))
         .add_systems(First, show_whole_ticks.after(TimeSystems));
@@ -85,11 +88,21 @@ fn direct(
 fn save(
     captured: On<ScreenshotCaptured>,
     mut shoot: ResMut<Shoot>,
+    (images, assets, venue): (Res<Assets<Image>>, Res<AssetServer>, Res<Venue>),
+    figure: Option<Res<Cast>>,
     mut exit: MessageWriter<AppExit>,
 ) {
     let Some(Picture { path, .. }) = shoot.pictures.pop_front() else { return };
     shoot.settled = 0;
-    let write = || -> Result<(), Box<dyn std::error::Error>> {
+    let mut guard = FileGuard::default();
+    for texture in images.ids().filter_map(|image| assets.get_path(image)) {
+        let of_figure = figure.as_ref().filter(|_| texture.source().as_str() == Some(Cast::SOURCE));
+        guard.protect(
+            of_figure.map_or(venue.folder(), |cast| cast.folder.clone()).join(texture.path()),
+        );
+    }
+    let mut write = || -> Result<(), Box<dyn std::error::Error>> {
+        guard.claim(&path)?;
         Ok(captured.image.clone().try_into_dynamic()?.to_rgb8().save(&path)?)
     };
     if let Err(cause) = write() {

@@ -2,13 +2,13 @@
 
 use bevy::prelude::*;
 use bevy_freerun::prelude::*;
-use freerun::{Ability, Effect, Loadout, Rules};
+use freerun::{Ability, Effect, Loadout, Preset, Rules};
 use freerun_files::Place;
 
 use crate::online::Request;
 use crate::ui::{Notices, Shortcut, on};
-use crate::venue::Venue;
-use crate::workbench::Workbench;
+use crate::venue::{Atlas, Furnish, Venue};
+use crate::workbench::{Draft, Workbench};
 
 /// What moves the characters.
 #[derive(States, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -56,7 +56,14 @@ pub fn loadout(pick: Option<Ability>) -> Loadout {
 
 /// The index, among the venue's places, of the one last started from.
 #[derive(Resource, Default)]
-struct LastPlace(usize);
+pub struct LastPlace(pub usize);
+
+impl LastPlace {
+    /// A level that was reloaded may have fewer places than it had.
+    fn of<'a>(&self, venue: &'a Venue) -> &'a Place {
+        venue.places().get(self.0).unwrap_or(venue.level.spawn())
+    }
+}
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Preferences>()
@@ -66,7 +73,12 @@ pub fn plugin(app: &mut App) {
             Update,
             (apply_preferences, travel, toggle_gizmos.run_if(on(Shortcut::Gizmos))),
         )
-        .add_systems(Update, follow_workbench.run_if(in_state(Activity::Alone)))
+        .add_systems(
+            Update,
+            (follow_workbench, change_level.before(Furnish)).run_if(in_state(Activity::Alone)),
+        )
+        .add_systems(Update, suit_preset.in_set(Furnish))
+        .add_systems(Update, play_clip.run_if(on(Shortcut::Clip)))
         .add_systems(
             FixedUpdate,
             look_after_player.in_set(FreerunSystems::Input).run_if(in_state(Activity::Alone)),
@@ -83,14 +95,35 @@ pub fn teleport(place: &Place) -> Effect {
     Effect::teleport_facing(place.position, place.facing())
 }
 
+/// Hands [`Hero`] on among a cast by the station keys, and returns who has it. Each of the cast comes
+/// with whether it has it now.
+pub fn choose_hero(
+    commands: &mut Commands,
+    shortcuts: &mut MessageReader<Shortcut>,
+    cast: &[(Entity, bool)],
+) -> Option<usize> {
+    let steps =
+        shortcuts.read().map(|used| if let Shortcut::StationBy(step) = used { *step } else { 0 });
+    let present = cast.iter().position(|&(_, is_hero)| is_hero).unwrap_or(0) as isize;
+    let chosen = (present + steps.sum::<isize>()).checked_rem_euclid(cast.len() as isize)? as usize;
+    for (index, &(entity, is_hero)) in cast.iter().enumerate() {
+        match (is_hero, chosen == index) {
+            (true, false) => _ = commands.entity(entity).try_remove::<Hero>(),
+            (false, true) => _ = commands.entity(entity).try_insert(Hero),
+            _ => {}
+        }
+    }
+    Some(chosen)
+}
+
 fn spawn_alone(mut commands: Commands, venue: Res<Venue>, last: Res<LastPlace>) {
-    commands.spawn(player(Activity::Alone, &venue.places()[last.0]));
+    commands.spawn(player(Activity::Alone, last.of(&venue)));
 }
 
 fn follow_workbench(bench: Res<Workbench>, mut rules: ResMut<MovementRules>) -> Result {
-    let tuning = &bench.draft().tuning;
-    if rules.tuning() != tuning {
-        rules.0 = Rules::new(tuning.clone(), rules.tick_rate())?;
+    let tuning = bench.in_force();
+    if *rules.tuning() != *tuning {
+        rules.0 = Rules::new(tuning.into_owned(), rules.tick_rate())?;
     }
     Ok(())
 }
@@ -110,12 +143,14 @@ fn look_after_player(
     if state.loadout() != loadout(preferences.pick) {
         effects.push(Effect::loadout(loadout(preferences.pick)));
     }
-    if state.gravity() != rules.tuning().gravity {
-        effects.push(Effect::gravity(rules.tuning().gravity));
+    // A volume may have a gravity of its own.
+    let gravity = rules.for_profile(state.profile()).tuning().gravity;
+    if state.volumes().next().is_none() && state.gravity() != gravity {
+        effects.push(Effect::gravity(gravity));
     }
     let (least, most) = venue.limits();
     if state.position().max(least).min(most) != state.position() {
-        effects.push(teleport(&venue.places()[last.0]));
+        effects.push(teleport(last.of(&venue)));
     }
 }
 
@@ -139,9 +174,55 @@ fn travel(
         };
         match &mut client {
             Some(client) => Request::Place(last.0).send(client, &mut notices),
-            None => effects.push(teleport(&places[last.0])),
+            None => effects.push(teleport(last.of(&venue))),
         }
         controls.pitch = 0.0;
+    }
+}
+
+fn change_level(
+    mut commands: Commands,
+    mut shortcuts: MessageReader<Shortcut>,
+    player: Single<(&mut CharacterEffects, &mut Controls), With<Player>>,
+    (atlas, mut last, mut notices): (Res<Atlas>, ResMut<LastPlace>, ResMut<Notices>),
+) {
+    let (mut effects, mut controls) = player.into_inner();
+    for &shortcut in shortcuts.read() {
+        let Shortcut::Level(index) = shortcut else { continue };
+        match atlas.load(index) {
+            Ok(venue) => {
+                (last.0, controls.pitch) = (0, 0.0);
+                effects.push(teleport(last.of(&venue)));
+                commands.queue(|world: &mut World| venue.install(world));
+            }
+            Err(error) => notices.warn(error),
+        }
+    }
+}
+
+/// From one built-in level to another, the preset that each is laid out for goes along. A tuning
+/// that the player chose stays.
+fn suit_preset(venue: Res<Venue>, mut bench: ResMut<Workbench>, mut usual: Local<Option<Preset>>) {
+    let Some(preset) = venue.pilot().map(|pilot| pilot.preset()) else { return };
+    let before = usual.replace(preset).or((!venue.is_added()).then_some(Preset::Default));
+    if before.is_some_and(|before| before != preset && *bench.draft() == Draft::of_preset(before)) {
+        bench.replace(Draft::of_preset(preset));
+    }
+}
+
+/// Each press plays the tuning's next root-motion clip.
+fn play_clip(
+    mut effects: Single<&mut CharacterEffects, With<Player>>,
+    (rules, client, mut notices): (Res<MovementRules>, Option<ResMut<NetClient>>, ResMut<Notices>),
+    mut played: Local<usize>,
+) {
+    let Some(&name) = rules.tuning().clips.keys().cycle().nth(*played) else {
+        return notices.tell("The tuning has no clip. --figure and --clip add one");
+    };
+    *played += 1;
+    match client {
+        Some(mut client) => Request::Clip(name).send(&mut client, &mut notices),
+        None => effects.push(Effect::clip(name.as_str())),
     }
 }
 

@@ -3,12 +3,14 @@
 use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
 
+use bevy::asset::io::AssetSourceBuilder;
 use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
 use bevy::render::RenderPlugin;
 use bevy::window::PresentMode;
 
 use crate::args::Args;
+use crate::figure::Cast;
 use crate::setup::Outcome;
 
 /// Bevy's words when it finds no display or no adapter, and ours.
@@ -21,13 +23,20 @@ const LACKS: [(&str, &str); 3] = [
 /// These crates warn of things that a player can do nothing about.
 const QUIET: &str = "wgpu=error,naga=error,winit=error,bevy_egui=error";
 
-/// Adds Bevy's own plugins. `assets` is the only folder that they read.
+/// Adds Bevy's own plugins. They read only the folder `assets`, and the figure's.
 pub fn open(app: &mut App, args: &Args, assets: &Path) -> Outcome<()> {
     let shooting = !args.pictures.is_empty();
     let mut window = Window { title: "Freerun".into(), resolution: args.size.into(), ..default() };
     if shooting {
         window.resolution.set_scale_factor_override(Some(1.0));
         (window.resizable, window.present_mode) = (false, PresentMode::AutoNoVsync);
+    }
+    if let Some(figure) = &args.figure {
+        let folder = Cast::folder_of(figure);
+        app.register_asset_source(
+            Cast::SOURCE,
+            AssetSourceBuilder::platform_default(&folder.to_string_lossy(), None),
+        );
     }
     let plugins = DefaultPlugins
         .set(WindowPlugin { primary_window: Some(window), ..default() })

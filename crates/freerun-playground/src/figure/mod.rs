@@ -1,5 +1,7 @@
 //! A jointed figure for every character, posed by its cues.
 
+mod poses;
+mod rigged;
 mod rope;
 mod skeleton;
 mod stance;
@@ -14,6 +16,7 @@ use bevy::prelude::*;
 use bevy_freerun::prelude::*;
 use freerun::{Appearance, Cues};
 
+pub use self::rigged::{Cast, Casting, cast};
 use self::skeleton::{Bone, FOREARM, Reach, Skeleton};
 use self::stance::{Gait, Stance};
 use self::wardrobe::{Cloth, Wardrobe};
@@ -29,12 +32,16 @@ pub fn plugin(app: &mut App) {
     app.init_resource::<Wardrobe>()
         .init_resource::<rope::Tackle>()
         .add_observer(squash)
-        .add_systems(Update, (dress, hide_near_ghosts))
+        .add_systems(
+            Update,
+            ((dress, rigged::choose_animations, rigged::dress).chain(), hide_near_ghosts),
+        )
         .add_systems(
             PostUpdate,
-            (animate, pose, rope::draw, trail::draw)
+            (animate, rigged::follow, pose, rope::draw, trail::draw)
                 .chain()
                 .after(FreerunSystems::Camera)
+                .before(FreerunSystems::Animation)
                 .before(TransformSystems::Propagate)
                 .before(VisibilitySystems::VisibilityPropagate),
         );
@@ -51,7 +58,7 @@ struct Figure {
     /// Radians from where the character looks to where the figure faces.
     heading: f32,
     aim: f32,
-    /// The hook, or where it last was.
+    /// The hook or the rope's nearest bend, or where that last was.
     hook: Vec3,
     skeleton: Skeleton,
     /// From the skeleton to the character.
@@ -118,7 +125,8 @@ fn animate(
     time: Res<Time>,
 ) {
     for (mut figure, appearance, cues) in &mut figures {
-        figure.root.scale = Vec3::splat(rules.tuning().body.height / HEIGHT);
+        figure.root.scale =
+            Vec3::splat(rules.for_profile(appearance.profile).tuning().body.height / HEIGHT);
         figure.inside = camera.translation.distance(cues.eye.position.to_bevy()) < INSIDE;
         figure.follow(appearance, cues, time.delta_secs());
     }
@@ -131,10 +139,14 @@ impl Figure {
             body.rotation.inverse() * (appearance.velocity - appearance.base_velocity).to_bevy();
         self.gait.advance(velocity, dt);
         self.aim.smooth_nudge(&f32::from(cues.rope.is_some()), 25.0, dt);
-        self.hook = cues.rope.map_or(self.hook, |rope| rope.hook.to_bevy());
+        self.hook =
+            cues.rope.map_or(self.hook, |rope| rope.points().nth(1).unwrap_or(rope.hook).to_bevy());
 
-        // The legs run the way the character goes. A flyer, a climber and a swinger face the look.
-        let free = weights.fly.max(weights.mantle).max(weights.swing) < 0.01
+        // The legs run the way the character goes, unless the body has a facing of its own. A flyer,
+        // a climber and a swinger face the look.
+        let free = appearance.facing.is_none()
+            && appearance.clip == ""
+            && weights.fly.max(weights.mantle).max(weights.swing) < 0.01
             && velocity.xz().length() > 1.0;
         let wanted = if free { f32::atan2(-velocity.x, -velocity.z) } else { 0.0 };
         self.heading =
@@ -142,7 +154,7 @@ impl Figure {
         let slope = f32::atan2(velocity.y, velocity.xz().length()) * weights.slide;
         self.root.rotation = Quat::from_rotation_y(self.heading) * Quat::from_rotation_x(slope);
 
-        let mut stance = Stance::blended(weights, &self.gait);
+        let mut stance = Stance::blended(weights, &self.gait).in_modes(cues, &self.gait);
         stance.head.x += 0.5 * appearance.pitch * (1.0 - weights.fly);
         stance.head.y -= 50.0 * self.heading.sin();
         let hook = (body * self.root).compute_affine().inverse().transform_point3(self.hook);
@@ -180,13 +192,15 @@ fn shortest(radians: f32) -> f32 {
 }
 
 fn pose(
-    figures: Query<(&Figure, &CharacterCues)>,
+    figures: Query<(&Figure, &CharacterCues, Has<AnimatedFigure>)>,
     mut pieces: Query<(&Bone, &ChildOf, &mut Transform, &mut RenderLayers)>,
 ) {
     for (&bone, owner, mut transform, mut layers) in &mut pieces {
-        if let Ok((figure, cues)) = figures.get(owner.parent()) {
+        if let Ok((figure, cues, is_rigged)) = figures.get(owner.parent()) {
             *transform = figure.bone(bone, cues);
-            layers.set_if_neq(if figure.shows(bone) {
+            layers.set_if_neq(if is_rigged && !figure.inside {
+                RenderLayers::none()
+            } else if figure.shows(bone) {
                 default()
             } else {
                 RenderLayers::layer(SHADOW_ONLY)

@@ -70,8 +70,7 @@ pub(super) fn draw(
         let body = cues.body.to_bevy();
         let hand = figure.hand(1, cues);
         let link = index.min(LINKS - 1);
-        let [from, to] =
-            [link, link + 1].map(|end| along(&rope, hand, *body.down(), end as f32 / LINKS as f32));
+        let [from, to] = [link, link + 1].map(|end| joint(&rope, hand, *body.down(), end));
         // Far pieces are drawn larger than life, or they would vanish between pixels.
         let distance = camera.translation.distance(from);
         let (translation, scale) = if index < LINKS {
@@ -86,9 +85,21 @@ pub(super) fn draw(
     }
 }
 
-/// The point a `share` of the way from the hand to the hook.
-fn along(rope: &RopeCue, hand: Vec3, down: Vec3, share: f32) -> Vec3 {
-    let hook = rope.hook.to_bevy();
+/// Where a link begins. Each bend of a wrapped rope takes a link from the hook's end, and the rest
+/// hang between the hand and the nearest bend.
+fn joint(rope: &RopeCue, hand: Vec3, down: Vec3, link: usize) -> Vec3 {
+    let ahead = || rope.points().skip(1).map(ToBevy::to_bevy);
+    let loose = (LINKS + 1).saturating_sub(ahead().count()).max(1);
+    match link.checked_sub(loose) {
+        Some(bend) => ahead().nth(bend).unwrap_or(hand),
+        None => {
+            along(rope, [hand, ahead().next().unwrap_or(hand)], down, link as f32 / loose as f32)
+        }
+    }
+}
+
+/// The point a `share` of the way from the hand to where the rope is held.
+fn along(rope: &RopeCue, [hand, hook]: [Vec3; 2], down: Vec3, share: f32) -> Vec3 {
     let span = hand.distance(hook);
     let droop = if rope.attached {
         // A parabola that sags by s is longer than its span by 8s²/3 over the span.

@@ -19,7 +19,7 @@ pub struct Limb {
     pub bend: f32,
 }
 
-const fn limb(swing: f32, spread: f32, bend: f32) -> Limb {
+pub const fn limb(swing: f32, spread: f32, bend: f32) -> Limb {
     Limb { swing, spread, bend }
 }
 
@@ -46,6 +46,8 @@ pub struct Gait {
     /// From 1 just after a hard landing, down to 0.
     pub squash: f32,
     pub seconds: f32,
+    /// Metres travelled over whatever carries it, to its right and upward.
+    pub travel: Vec2,
 }
 
 impl Gait {
@@ -56,6 +58,7 @@ impl Gait {
         let stride = 1.1 + 0.36 * self.speed;
         self.phase = (self.phase + TAU * self.speed * dt / stride).rem_euclid(TAU);
         self.seconds += dt;
+        self.travel += velocity.xy() * dt;
     }
 }
 
@@ -76,7 +79,7 @@ impl Stance {
         layers.iter().fold(running(gait), |stance, (layer, weight)| stance.toward(layer, *weight))
     }
 
-    fn toward(&self, other: &Self, share: f32) -> Self {
+    pub fn toward(&self, other: &Self, share: f32) -> Self {
         let limbs = |from: [Limb; 2], to: [Limb; 2]| {
             [0, 1].map(|side| Limb {
                 swing: from[side].swing.lerp(to[side].swing, share),

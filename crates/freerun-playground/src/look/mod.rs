@@ -8,6 +8,7 @@ mod paint;
 pub mod palette;
 mod scenery;
 mod signs;
+mod volumes;
 
 use bevy::camera::visibility::{NoFrustumCulling, RenderLayers};
 use bevy::core_pipeline::tonemapping::Tonemapping;
@@ -21,6 +22,7 @@ pub use self::gltf::Loading as LoadingScenery;
 pub use self::paint::{Finish, Paint};
 use crate::play::Hero;
 use crate::ui::{Shortcut, on};
+use crate::venue::Furnish;
 
 /// The render layer of what casts a shadow and is not seen.
 pub const SHADOW_ONLY: usize = 1;
@@ -35,7 +37,8 @@ const SKY_RADIUS: f32 = 20_000.0;
 
 pub fn plugin(app: &mut App) {
     app.add_plugins((paint::plugin, scenery::plugin))
-        .add_systems(Startup, (spawn_daylight, signs::spawn))
+        .add_systems(Startup, spawn_daylight)
+        .add_systems(Update, signs::spawn.in_set(Furnish))
         .add_systems(Update, (follow_hero, swap_perspective.run_if(on(Shortcut::Perspective))));
 }
 

@@ -36,6 +36,12 @@ pub enum Finish {
     /// See-through, most of all face on.
     Ghost,
     Sky,
+    /// The bars of a ladder. With a see-through colour, nothing is drawn between them.
+    Rungs,
+    /// Ripples that drift with the paint's flow, and reflect the sky.
+    Water,
+    /// Unlit and see-through, with rising bands.
+    Field,
 }
 
 #[derive(Asset, AsBindGroup, Clone, TypePath)]

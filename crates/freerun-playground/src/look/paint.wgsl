@@ -27,6 +27,12 @@ const RINGS = 4u;
 const GLOW = 5u;
 const GHOST = 6u;
 const SKY = 7u;
+const RUNGS = 8u;
+const WATER = 9u;
+const FIELD = 10u;
+
+// Metres from one rung to the next.
+const RUNG_PITCH = 0.3;
 
 const SUNLIGHT = vec3(0.80, 0.68, 0.50);
 const SKYLIGHT = vec3(0.36, 0.43, 0.58);
@@ -107,6 +113,9 @@ fn pattern(at: vec2<f32>, pixel: vec2<f32>, height: f32) -> vec3<f32> {
         case RINGS: {
             return mix(base, vec3(1.0), 0.6 * stripes(length(at - paint.flow) - globals.time, 1.5 * blur));
         }
+        case RUNGS: {
+            return base * mix(0.25, 1.0, stripes(height / RUNG_PITCH, blur / RUNG_PITCH));
+        }
         default: {
             return base;
         }
@@ -125,6 +134,15 @@ fn light(in: VertexOutput, normal: vec3<f32>) -> vec3<f32> {
     return ambient + SUNLIGHT * sun;
 }
 
+fn water(at: vec2<f32>, direction: vec3<f32>, normal: vec3<f32>) -> vec4<f32> {
+    let drifted = at - paint.flow * globals.time;
+    let ripple = vec2(noise(drifted * 1.3 + globals.time * 0.5), noise(drifted.yx * 1.7 - globals.time * 0.4)) - 0.5;
+    let tilted = normalize(normal + 0.16 * vec3(ripple.x, 0.0, ripple.y));
+    let grazing = pow(1.0 - min(abs(dot(tilted, direction)), 1.0), 3.0);
+    let colour = paint.colour.rgb * (0.9 + 0.5 * ripple.x);
+    return vec4(mix(colour, air(reflect(direction, tilted)), 0.6 * grazing), mix(paint.colour.a, 0.95, grazing));
+}
+
 @fragment
 fn fragment(in: VertexOutput, @builtin(front_facing) front: bool) -> @location(0) vec4<f32> {
     let ray = in.world_position.xyz - view.world_position;
@@ -139,6 +157,10 @@ fn fragment(in: VertexOutput, @builtin(front_facing) front: bool) -> @location(0
     var colour = paint.colour;
     if paint.finish == GHOST {
         colour.a *= 0.35 + 0.65 * rim;
+    } else if paint.finish == WATER {
+        colour = water(in.world_position.xz, direction, normal);
+    } else if paint.finish == FIELD {
+        colour.a *= 0.45 + 0.55 * smoothstep(0.3, 1.0, abs(2.0 * fract(in.world_position.y - 0.7 * globals.time) - 1.0));
     } else if paint.finish == GLOW {
 #ifdef VERTEX_UVS_A
         colour *= textureSample(picture, picture_sampler, in.uv);
@@ -151,6 +173,10 @@ fn fragment(in: VertexOutput, @builtin(front_facing) front: bool) -> @location(0
         let near = saturate((0.05 - in.color.rgb) / pixel + 0.5) * saturate(0.07 / pixel);
         let trimmed = mix(surface, vec3(1.0), 0.45 * max(near.x, max(near.y, near.z)));
         colour = vec4(trimmed * light(in, normal), 1.0);
+        if paint.colour.a < 1.0 {
+            let rung = stripes(in.world_position.y / RUNG_PITCH, 0.05) * (1.0 - abs(normal.y));
+            colour.a = paint.colour.a * max(rung, max(near.x, max(near.y, near.z)));
+        }
 #else
         colour = vec4(colour.rgb * light(in, normal) + 0.14 * rim * SKYLIGHT, 1.0);
 #endif

@@ -20,6 +20,7 @@ pub const SLIDE: Color = hex(0x9b7bea);
 pub const HOOK: Color = hex(0xff6a3d);
 pub const MOVING: Color = hex(0x62c66b);
 pub const LAUNCH: Color = hex(0xf0569b);
+pub const WATER: Color = Color::srgba(0.09, 0.5, 0.66, 0.62);
 pub const GHOST: Color = hex(0x5fd0ff);
 
 /// The suits of players, the local one's first.

@@ -1,16 +1,17 @@
 //! Draws the level: with its own materials if it has any, and otherwise by what each part is for.
 
+use bevy::light::NotShadowCaster;
 use bevy::prelude::*;
 use bevy_freerun::prelude::*;
 use freerun::BodyKey;
 use freerun_files::{Part, Purpose};
 
-use super::{Finish, Paint, facets, gltf, obj, palette};
-use crate::venue::Venue;
+use super::{Finish, Paint, facets, gltf, obj, palette, volumes};
+use crate::venue::{Furnish, Scenery, Venue};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Startup, begin)
-        .add_systems(Update, (gltf::finish.run_if(resource_exists::<gltf::Loading>), move_parts));
+    let finish = gltf::finish.run_if(resource_exists::<gltf::Loading>);
+    app.add_systems(Update, (begin.in_set(Furnish), finish, move_parts).chain());
 }
 
 #[derive(Component)]
@@ -22,19 +23,38 @@ fn begin(world: &mut World) {
     }
 }
 
-/// Draws the chosen parts from their collision meshes.
+/// Draws the chosen parts from their collision meshes, and the volumes that have no look of their own.
 pub(super) fn paint_parts(world: &mut World, chosen: impl Fn(&Part) -> bool) {
     world.resource_scope(|world, venue: Mut<Venue>| {
-        for part in venue.level.parts().iter().filter(|part| part.is_visible() && chosen(part)) {
-            let mesh = world.add_asset(facets::mesh(part.vertices(), part.triangles()));
-            let paint: Handle<Paint> = world.add_asset(paint_for(part));
-            let mut drawn =
-                world.spawn((Mesh3d(mesh), MeshMaterial3d(paint), part.pose().to_bevy()));
-            if part.moves() {
-                drawn.insert(Moving(part.key()));
+        let parts = venue.level.parts();
+        // A map has its water twice: as brushes to swim in, and as a surface to see.
+        let is_surface = |part: &Part| part.purpose() == Purpose::Water && part.volume().is_none();
+        let has_surfaces = parts.iter().any(is_surface);
+        for part in parts.iter().filter(|part| chosen(part) || !part.is_visible()) {
+            let look = match part.volume() {
+                Some(volume) if volume.water && has_surfaces && !part.is_visible() => None,
+                Some(volume) => volumes::look_of(part, volume),
+                None => part
+                    .is_visible()
+                    .then(|| (facets::mesh(part.vertices(), part.triangles()), paint_for(part))),
+            };
+            if let Some((mesh, paint)) = look {
+                spawn_part(world, part, mesh, paint);
             }
         }
     });
+}
+
+fn spawn_part(world: &mut World, part: &Part, mesh: Mesh, paint: Paint) {
+    let is_clear = paint.alpha_mode() != AlphaMode::Opaque;
+    let look = (Mesh3d(world.add_asset(mesh)), MeshMaterial3d::<Paint>(world.add_asset(paint)));
+    let mut drawn = world.spawn((look, part.pose().to_bevy(), Scenery));
+    if is_clear {
+        drawn.insert(NotShadowCaster);
+    }
+    if part.moves() {
+        drawn.insert(Moving(part.key()));
+    }
 }
 
 fn paint_for(part: &Part) -> Paint {
@@ -48,8 +68,12 @@ fn paint_for(part: &Part) -> Paint {
         let centre = corners.sum::<Vec2>() / part.vertices().len() as f32;
         return Paint::new(Finish::Rings, palette::LAUNCH).with_flow(centre);
     }
+    if surface.ladder {
+        return Paint::new(Finish::Rungs, palette::LEDGE);
+    }
     let colour = match part.purpose() {
         Purpose::Rock => return Paint::new(Finish::Strata, palette::ROCK),
+        Purpose::Water => return Paint::new(Finish::Water, palette::WATER),
         Purpose::Ground => palette::SAND,
         Purpose::Structure => palette::SLATE,
         Purpose::Wall => palette::WALL,
@@ -57,7 +81,7 @@ fn paint_for(part: &Part) -> Paint {
         Purpose::Roof | Purpose::Slope => palette::SLIDE,
         Purpose::Anchor => palette::HOOK,
         _ if part.moves() => palette::MOVING,
-        _ => palette::CHALK,
+        _ => part.colour().map_or(palette::CHALK, |[r, g, b, _]| Color::linear_rgb(r, g, b)),
     };
     Paint::new(Finish::Grid, colour)
 }

@@ -10,7 +10,7 @@ use super::lettering::{self, Line, Typesetter};
 use super::palette::{self, on_screen};
 use super::{Finish, Paint};
 use crate::ui::theme;
-use crate::venue::Venue;
+use crate::venue::{Scenery, Venue};
 
 const BOARD: Vec2 = Vec2::new(2.6, 1.3);
 /// The middle of the board, from a station's feet: to the left and ahead, clear of the way.
@@ -35,7 +35,7 @@ pub(super) fn spawn(
         commands.spawn((
             feet * Transform::from_translation(offset(&feet, venue.level.world()))
                 .with_rotation(Quat::from_rotation_y(0.45)),
-            Mesh3d(face.clone()),
+            (Mesh3d(face.clone()), Scenery),
             MeshMaterial3d(paints.add(Paint::picture(picture))),
             children![
                 (Mesh3d(frame.clone()), metal.clone(), Transform::from_xyz(0.0, 0.0, -0.05)),

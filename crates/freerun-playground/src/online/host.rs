@@ -16,6 +16,7 @@ use crate::venue::Venue;
 
 enum Order {
     Tune(Box<Tuning>),
+    Level(Box<Venue>),
     Bots(usize),
     Stop,
 }
@@ -37,18 +38,13 @@ impl Host {
         venue: &Venue,
         rules: &Rules,
     ) -> Outcome<Self> {
-        let (least, most) = venue.limits();
-        let mut config = ServerConfig::new(venue.level.hash())
-            .with_bounds(least, most)
-            .with_timeout(super::TIMEOUT);
-        for spawn in venue.level.spawns() {
-            config = config.with_spawn(spawn.position, spawn.facing());
-        }
+        let config = config_for(venue).with_timeout(super::TIMEOUT).with_predicted_contact(true);
         let socket = ServerSocket::bind(address, access)?;
         let address = socket.local_addr();
         let game = Game {
             server: Server::new(rules.clone(), config)?,
             socket,
+            world: venue.level.world().clone(),
             venue: venue.clone(),
             bots: Vec::new(),
         };
@@ -87,6 +83,10 @@ impl Host {
         }
     }
 
+    pub(super) fn set_level(&self, venue: Venue) {
+        self.order(Order::Level(Box::new(venue)));
+    }
+
     /// If the server has gone, the host's own client finds out and says so.
     fn order(&self, order: Order) {
         _ = self.orders.send(order);
@@ -100,10 +100,21 @@ impl Drop for Host {
     }
 }
 
+fn config_for(venue: &Venue) -> ServerConfig {
+    let (least, most) = venue.limits();
+    let config = ServerConfig::new(venue.level.hash())
+        .with_level_name(&venue.name())
+        .with_bounds(least, most);
+    let spawns = venue.level.spawns().iter();
+    spawns.fold(config, |config, spawn| config.with_spawn(spawn.position, spawn.facing()))
+}
+
 struct Game {
     server: Server,
     socket: ServerSocket,
     venue: Venue,
+    /// The level, with its doors as they now are.
+    world: freerun::World,
     bots: Vec<(PlayerId, Bot)>,
 }
 
@@ -114,6 +125,7 @@ impl Game {
             let outcome = match inbox.try_recv() {
                 Ok(Order::Stop) | Err(TryRecvError::Disconnected) => break,
                 Ok(Order::Tune(tuning)) => self.server.set_tuning(*tuning).map(drop),
+                Ok(Order::Level(venue)) => self.set_level(*venue),
                 Ok(Order::Bots(count)) => self.set_bots(count),
                 Err(TryRecvError::Empty) => {
                     metronome.wait_with(|| self.socket.receive(&mut self.server));
@@ -130,14 +142,13 @@ impl Game {
 
     fn tick(&mut self) -> Result<(), freerun_net::Error> {
         self.socket.receive(&mut self.server);
-        let world = self.venue.level.world();
         for (id, bot) in &mut self.bots {
             if let Some(player) = self.server.player(*id) {
-                let input = bot.input(player.state(), self.server.rules(), world);
+                let input = bot.input(player.state(), self.server.rules(), &self.world);
                 self.server.drive(*id, input)?;
             }
         }
-        self.server.step(world);
+        self.server.step_in(&mut self.world);
         self.socket.send(&mut self.server);
         for event in self.server.events() {
             if let ServerEvent::Message { player, bytes, .. } = event
@@ -154,8 +165,16 @@ impl Game {
     fn grant(&self, request: Request) -> Option<Effect> {
         match request {
             Request::Place(index) => self.venue.places().get(index).map(teleport),
+            Request::Clip(name) => Some(Effect::clip(name.as_str())),
             Request::Pick(pick) => Some(Effect::loadout(loadout(pick))),
         }
+    }
+
+    fn set_level(&mut self, venue: Venue) -> Result<(), freerun_net::Error> {
+        self.server.change_level(config_for(&venue))?;
+        (self.world, self.venue) = (venue.level.world().clone(), venue);
+        let bots = self.bots.len();
+        self.set_bots(0).and_then(|()| self.set_bots(bots))
     }
 
     fn set_bots(&mut self, count: usize) -> Result<(), freerun_net::Error> {

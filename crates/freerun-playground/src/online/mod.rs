@@ -3,26 +3,27 @@
 mod host;
 mod panel;
 mod request;
+mod rounds;
 
 use std::net::ToSocketAddrs;
 use std::path::Path;
 use std::time::Duration;
 
 use bevy::prelude::*;
-use bevy_egui::EguiPrimaryContextPass;
 use bevy_freerun::prelude::*;
 use freerun::Rules;
 use freerun_net::udp::{Access, ClientSocket, Token};
-use freerun_net::{ClientEvent, Conditions};
+use freerun_net::{ClientConfig, ClientEvent, Conditions};
 
-use self::host::Host;
-pub use self::panel::OnlineMenu;
+pub use self::host::Host;
+pub use self::panel::{OnlineMenu, figures};
 pub use self::request::Request;
+pub use self::rounds::Spectating;
 use crate::figure::Ghost;
 use crate::play::{self, Activity, Preferences};
 use crate::setup::Outcome;
-use crate::ui::{Layer, Notices};
-use crate::venue::Venue;
+use crate::ui::Notices;
+use crate::venue::{Furnish, Venue};
 use crate::workbench::Workbench;
 
 pub const DEFAULT_ADDRESS: &str = "127.0.0.1:7777";
@@ -32,13 +33,21 @@ const TIMEOUT: Duration = Duration::from_secs(40);
 
 pub fn plugin(app: &mut App) {
     for activity in [Activity::Hosting, Activity::Joined] {
-        app.add_systems(OnEnter(activity), spawn_player).add_systems(OnExit(activity), leave);
+        app.add_systems(OnEnter(activity), spawn_player.run_if(not(resource_exists::<Spectating>)))
+            .add_systems(OnExit(activity), leave);
     }
-    let connected =
-        (worsen_link, show_ghost, notice_the_end, pick.run_if(resource_changed::<Preferences>));
-    app.init_resource::<Lag>()
-        .add_systems(Update, (connected.run_if(resource_exists::<NetClient>), share_tuning))
-        .add_systems(EguiPrimaryContextPass, panel::figures.in_set(Layer::Hud));
+    let connected = (
+        rounds::load_level.before(Furnish),
+        rounds::follow_players.run_if(resource_exists::<Spectating>),
+        worsen_link,
+        show_ghost,
+        notice_the_end,
+        pick.run_if(resource_changed::<Preferences>),
+    );
+    app.init_resource::<Lag>().add_systems(
+        Update,
+        (connected.run_if(resource_exists::<NetClient>), share_tuning, rounds::order_level),
+    );
 }
 
 /// What is added to this player's link. Times are milliseconds, and loss is a percentage.
@@ -72,7 +81,8 @@ pub fn host(world: &mut World, address: &str, insecure: bool, bots: usize) -> Ou
         return Err(format!("other machines could reach {address} with no key: {choices}").into());
     }
     let access = if insecure { Access::Insecure } else { Access::Loopback };
-    let rules = Rules::new(world.resource::<Workbench>().draft().tuning.clone(), crate::TICK_RATE)?;
+    let rules =
+        Rules::new(world.resource::<Workbench>().in_force().into_owned(), crate::TICK_RATE)?;
     let mut host = Host::start(address, access, world.resource(), &rules)?;
     host.set_bots(bots);
     join(world, &host.own_address().to_string(), Activity::Hosting)?;
@@ -89,8 +99,13 @@ pub fn join(world: &mut World, server: &str, activity: Activity) -> Outcome<()> 
         ClientSocket::connect(server)?
     };
     let loadout = play::loadout(world.resource::<Preferences>().pick);
-    let client = <NetClient>::over(socket).with_config(move |config| {
-        config.with_ghost(true).with_loadout(loadout).with_timeout(TIMEOUT)
+    let spectates = world.contains_resource::<Spectating>();
+    let client = <NetClient>::over(socket).with_config(move |_| {
+        ClientConfig::any_level()
+            .with_spectator(spectates)
+            .with_ghost(true)
+            .with_loadout(loadout)
+            .with_timeout(TIMEOUT)
     });
     world.insert_resource(client);
     world.resource_mut::<NextState<Activity>>().set(activity);
@@ -170,6 +185,6 @@ fn pick(
 /// A drag changes the tuning on every frame, so the server gets it when the button comes up.
 fn share_tuning(bench: Res<Workbench>, mut host: If<ResMut<Host>>) {
     if bench.is_settled() {
-        host.set_tuning(&bench.draft().tuning);
+        host.set_tuning(&bench.in_force());
     }
 }

@@ -94,7 +94,7 @@ impl OnlineMenu<'_, '_> {
     }
 }
 
-pub(super) fn figures(
+pub fn figures(
     mut contexts: EguiContexts,
     net: If<Res<NetClient>>,
     host: Option<Res<Host>>,
@@ -104,12 +104,12 @@ pub(super) fn figures(
     let Some(client) = net.client() else { return Ok(()) };
     let stats = client.stats();
     let title = match &host {
-        _ if client.state().is_none() => "Connecting".to_owned(),
+        _ if client.id().is_none() => "Connecting".to_owned(),
         Some(host) => format!("Hosting {}", host.address()),
         None => "Online".to_owned(),
     };
     let rows = [
-        ("Players", format!("{}", others.iter().count() + 1)),
+        ("Players", format!("{}", others.iter().count() + usize::from(client.state().is_some()))),
         ("Round trip", format!("{} ms", stats.round_trip.as_millis())),
         ("Loss", format!("{:.0} %", 100.0 * stats.loss)),
         ("Up", format!("{:.1} kB/s", stats.up_bytes_per_second / 1000.0)),

@@ -1,7 +1,7 @@
 //! What a player may ask of a playground's server, as a game's own message.
 
 use bevy_freerun::prelude::*;
-use freerun::Ability;
+use freerun::{Ability, Name};
 use freerun_net::Delivery;
 
 use crate::ui::Notices;
@@ -11,6 +11,8 @@ pub enum Request {
     /// To be put at one of the venue's places.
     Place(usize),
     Pick(Option<Ability>),
+    /// To play a root-motion clip of the tuning.
+    Clip(Name),
 }
 
 impl Request {
@@ -25,6 +27,7 @@ impl Request {
     fn encode(self) -> String {
         match self {
             Self::Place(index) => format!("place {index}"),
+            Self::Clip(name) => format!("clip {name}"),
             Self::Pick(pick) => format!("pick {}", pick.map_or("all", Ability::name)),
         }
     }
@@ -32,6 +35,7 @@ impl Request {
     pub(super) fn decode(bytes: &[u8]) -> Option<Self> {
         match str::from_utf8(bytes).ok()?.split_once(' ')? {
             ("place", index) => index.parse().ok().map(Self::Place),
+            ("clip", name) => Some(Self::Clip(name.into())),
             ("pick", "all") => Some(Self::Pick(None)),
             ("pick", name) => Some(Self::Pick(Some(Ability::from_name(name)?))),
             _ => None,
@@ -45,9 +49,12 @@ mod tests {
 
     #[test]
     fn requests_arrive_as_sent_and_nonsense_is_dropped() {
-        for request in
-            [Request::Place(12), Request::Pick(None), Request::Pick(Some(Ability::SlideJump))]
-        {
+        for request in [
+            Request::Place(12),
+            Request::Clip("Roll over".into()),
+            Request::Pick(None),
+            Request::Pick(Some(Ability::SlideJump)),
+        ] {
             assert_eq!(Request::decode(request.encode().as_bytes()), Some(request));
         }
         for nonsense in [&b""[..], b"place -1", b"pick wings", b"\xff \xff"] {

@@ -7,16 +7,20 @@ use bevy_freerun::prelude::*;
 use super::Race;
 use crate::look::{Finish, Paint, palette};
 use crate::play::Activity;
-use crate::venue::Venue;
+use crate::venue::{Furnish, Scenery, Venue};
+
+pub fn plugin(app: &mut App) {
+    app.add_systems(Update, (spawn.in_set(Furnish), highlight).chain());
+}
 
 #[derive(Component)]
-pub(super) struct Gate(usize);
+struct Gate(usize);
 
 /// The paints of the next gate and of the one after.
 #[derive(Resource)]
-pub(super) struct GatePaints([Handle<Paint>; 2]);
+struct GatePaints([Handle<Paint>; 2]);
 
-pub(super) fn spawn(
+fn spawn(
     mut commands: Commands,
     venue: Res<Venue>,
     mut meshes: ResMut<Assets<Mesh>>,
@@ -28,7 +32,7 @@ pub(super) fn spawn(
         let hoop = Torus { minor_radius: 0.022 * gate.radius, major_radius: gate.radius };
         let through = freerun::Vec3::from_yaw(gate.yaw).to_bevy();
         commands.spawn((
-            Gate(index),
+            (Gate(index), Scenery),
             Mesh3d(meshes.add(hoop.mesh().major_resolution(64).minor_resolution(8))),
             MeshMaterial3d(paints[0].clone()),
             Transform::from_translation(gate.position.to_bevy())
@@ -39,7 +43,7 @@ pub(super) fn spawn(
     commands.insert_resource(GatePaints(paints));
 }
 
-pub(super) fn highlight(
+fn highlight(
     race: Res<Race>,
     activity: Res<State<Activity>>,
     paints: Res<GatePaints>,

@@ -1,21 +1,13 @@
 //! Times and records one character's runs through a level's checkpoints.
 
-use freerun::{Effect, Event, Input, Rules, Scratch, State, step};
+use freerun::{Effect, Event, Rules, Scratch, World, step};
 use freerun_files::{Pilot, Recorder, Result};
 
-use crate::replay::HERO;
+use crate::replay::{Step, join_hero};
 use crate::venue::Venue;
 
 /// Seconds without a checkpoint after which a run is taken to have been given up.
 const PATIENCE: f32 = 45.0;
-
-/// One step of the character that is timed.
-pub struct Step<'a> {
-    pub input: &'a Input,
-    pub effects: &'a [Effect],
-    pub events: &'a [Event],
-    pub after: &'a State,
-}
 
 #[derive(Debug, PartialEq)]
 pub enum Progress {
@@ -50,13 +42,15 @@ impl Lap {
     pub fn advance(
         &mut self,
         step: &Step,
-        venue: &Venue,
+        (venue, world): (&Venue, &World),
         rules: &Rules,
     ) -> Result<Option<Progress>> {
         let gates = venue.level.checkpoints();
         let [start, _, ..] = gates else { return Ok(None) };
         let feet = step.after.position();
-        let teleported = step.events.contains(&Event::Teleported);
+        // The level's own teleporters are part of the line, and raise no effect.
+        let teleported =
+            step.effects.iter().any(|effect| matches!(effect, Effect::Teleport { .. }));
         let resting = if start.contains(feet) { Self::AtStart } else { Self::Idle };
         let was = std::mem::replace(self, resting);
         let may_run = matches!(self, Self::Idle) && !teleported;
@@ -67,7 +61,7 @@ impl Lap {
             {
                 let mut recorder =
                     Recorder::new(Vec::new(), &venue.stage, venue.level.hash(), rules)?;
-                recorder.join(HERO, step.after);
+                join_hero(&mut recorder, step.after, world);
                 *self = Self::Running(Box::new(Running {
                     ticks: 0,
                     next: 1,
@@ -80,8 +74,7 @@ impl Lap {
                 if may_run && rules.seconds(run.ticks - run.last_gate_at) < PATIENCE =>
             {
                 run.ticks += 1;
-                run.recorder.step(HERO, step.input, step.effects, step.after);
-                run.recorder.end_tick()?;
+                step.record(&mut run.recorder)?;
                 if gates[run.next].contains(feet) {
                     (run.next, run.last_gate_at) = (run.next + 1, run.ticks);
                 }
@@ -99,13 +92,20 @@ impl Lap {
 
 /// The replay of the demo pilot's run, if it gets round under these rules.
 pub fn pilots_run(venue: &Venue, rules: &Rules) -> Result<Option<Vec<u8>>> {
-    let (mut pilot, mut lap, mut scratch) = (Pilot::new(), Lap::default(), Scratch::default());
+    let Some(mut pilot) = venue.pilot() else { return Ok(None) };
+    let (mut lap, mut scratch) = (Lap::default(), Scratch::default());
     let mut state = venue.level.spawn().state(rules);
+    let mut world = venue.level.world().clone();
     for _ in 0..rules.ticks(Pilot::TIME_LIMIT) {
         let input = pilot.input(&state, rules);
-        let events = step(&mut state, &input, &[], rules, venue.level.world(), &mut scratch);
+        let events = step(&mut state, &input, &[], rules, &world, &mut scratch);
+        for event in events {
+            if let Event::Triggered { body, .. } = *event {
+                world.trigger(rules.moment(state.tick()), body);
+            }
+        }
         let step = Step { input: &input, effects: &[], events, after: &state };
-        if let Some(Progress::Finished(replay)) = lap.advance(&step, venue, rules)? {
+        if let Some(Progress::Finished(replay)) = lap.advance(&step, (venue, &world), rules)? {
             return Ok(Some(replay));
         }
     }
@@ -114,20 +114,20 @@ pub fn pilots_run(venue: &Venue, rules: &Rules) -> Result<Option<Vec<u8>>> {
 
 #[cfg(test)]
 mod tests {
-    use freerun::{DVec3, Tuning};
+    use freerun::{DVec3, Input, State, Tuning};
 
     use super::*;
 
     /// What happens to a character that is at each of these places in turn.
-    fn progress_through(places: &[DVec3], events: &[Event]) -> Vec<Progress> {
+    fn progress_through(places: &[DVec3], effects: &[Effect]) -> Vec<Progress> {
         let (venue, rules) = (Venue::course(), Rules::new(Tuning::default(), 60).unwrap());
         let mut lap = Lap::default();
         let mut visit = |(index, &feet): (usize, &DVec3)| {
-            let events = if index + 1 == places.len() { events } else { &[] };
+            let effects = if index + 1 == places.len() { effects } else { &[] };
             let after = &State::new(feet, &rules).with_tick(index as u64);
             lap.advance(
-                &Step { input: &Input::default(), effects: &[], events, after },
-                &venue,
+                &Step { input: &Input::default(), effects, events: &[], after },
+                (&venue, venue.level.world()),
                 &rules,
             )
             .unwrap()
@@ -157,7 +157,7 @@ mod tests {
     #[test]
     fn a_teleport_gives_up_the_run() {
         assert_eq!(
-            progress_through(&route(), &[Event::Teleported]),
+            progress_through(&route(), &[Effect::teleport(DVec3::ZERO)]),
             [Progress::Started, Progress::GivenUp]
         );
     }

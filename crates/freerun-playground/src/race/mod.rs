@@ -1,6 +1,6 @@
 //! The timed run of the course, against the ghost of the best so far.
 
-mod gates;
+pub mod gates;
 mod lap;
 mod records;
 
@@ -8,28 +8,30 @@ use std::path::PathBuf;
 
 use bevy::prelude::*;
 use bevy_freerun::prelude::*;
-use freerun::{Rules, Tuning};
+use freerun::Rules;
 use freerun_files::{Playback, Replay};
 
-use self::lap::{Lap, Progress, Step};
+use self::lap::{Lap, Progress};
 use self::records::Records;
 use crate::figure::Ghost;
 use crate::play::Activity;
-use crate::replay::HERO;
+use crate::replay::{HERO, Step};
 use crate::ui::Notices;
-use crate::venue::Venue;
+use crate::venue::{Furnish, Venue};
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Startup, gates::spawn)
-        .add_systems(Update, gates::highlight)
-        .add_systems(OnExit(Activity::Alone), give_up)
-        .add_systems(
-            FixedUpdate,
-            (give_up.run_if(resource_changed::<MovementRules>), move_ghost, time_player)
-                .chain()
-                .in_set(FreerunSystems::Report)
-                .run_if(in_state(Activity::Alone)),
-        );
+    app.add_systems(
+        Update,
+        (give_up, begin_anew).in_set(Furnish).run_if(not(resource_added::<Venue>)),
+    )
+    .add_systems(OnExit(Activity::Alone), give_up)
+    .add_systems(
+        FixedUpdate,
+        (give_up.run_if(resource_changed::<MovementRules>), move_ghost, time_player)
+            .chain()
+            .in_set(FreerunSystems::Report)
+            .run_if(in_state(Activity::Alone)),
+    );
 }
 
 #[derive(Resource)]
@@ -49,7 +51,9 @@ impl Race {
     /// `folder` is where best runs are kept.
     pub fn new(venue: &Venue, folder: Option<PathBuf>) -> Self {
         let gates = venue.level.checkpoints().len();
-        let rules = Rules::new(Tuning::default(), crate::TICK_RATE).ok().filter(|_| gates > 0);
+        let rules = venue
+            .pilot()
+            .and_then(|pilot| Rules::new(pilot.preset().tuning(), crate::TICK_RATE).ok());
         let run = rules.and_then(|rules| lap::pilots_run(venue, &rules).ok()?);
         Self {
             lap: Lap::default(),
@@ -101,6 +105,15 @@ pub fn clock(ticks: u64, rules: &Rules) -> String {
     format!("{}:{:02}.{:02}", hundredths / 6000, hundredths / 100 % 60, hundredths % 100)
 }
 
+/// The files that the venue's best runs are read from.
+pub fn files(venue: &Venue, folder: Option<PathBuf>) -> Vec<PathBuf> {
+    Records::empty(folder, venue.level.hash()).files().collect()
+}
+
+fn begin_anew(mut race: ResMut<Race>, venue: Res<Venue>) {
+    *race = Race::new(&venue, race.records.folder.clone());
+}
+
 fn give_up(mut commands: Commands, mut race: ResMut<Race>, ghosts: Query<Entity, With<Rival>>) {
     race.lap = Lap::default();
     ghosts.iter().for_each(|ghost| commands.entity(ghost).despawn());
@@ -112,12 +125,12 @@ fn time_player(
         (&CharacterState, &CharacterInput, &CharacterEffects, &CharacterScratch),
         With<Player>,
     >,
-    (venue, rules): (Res<Venue>, Res<MovementRules>),
+    (venue, rules, world): (Res<Venue>, Res<MovementRules>, Res<CollisionWorld>),
     (mut race, mut notices): (ResMut<Race>, ResMut<Notices>),
 ) {
     let (after, input, effects, scratch) = *player;
     let step = Step { input, effects, events: scratch.events(), after };
-    let outcome = race.lap.advance(&step, &venue, &rules).and_then(|progress| {
+    let outcome = race.lap.advance(&step, (&venue, &world), &rules).and_then(|progress| {
         match progress {
             Some(Progress::Started) => {
                 if let Some((_, run)) = race.rival(&rules) {

@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use bevy_freerun::prelude::*;
 use freerun_files::{Recorder, Replay};
 
-use super::{HERO, Reel};
+use super::{Reel, Step};
 use crate::play::{Activity, Hero};
 use crate::ui::{Notices, Shortcut, on};
 use crate::venue::Venue;
@@ -21,7 +21,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(
             FixedUpdate,
             (
-                begin.after(FreerunSystems::Input).before(FreerunSystems::Step),
+                begin.after(FreerunSystems::Prepare).before(FreerunSystems::Input),
                 record.in_set(FreerunSystems::Report),
             ),
         );
@@ -33,7 +33,7 @@ pub struct RecordTo(pub PathBuf);
 
 #[derive(Resource)]
 pub struct Recording {
-    recorder: Recorder<File>,
+    pub recorder: Recorder<File>,
     path: PathBuf,
 }
 
@@ -53,14 +53,14 @@ fn begin(
     mut commands: Commands,
     request: If<Res<RecordTo>>,
     state: Single<&CharacterState, With<Hero>>,
-    (venue, rules): (Res<Venue>, Res<MovementRules>),
+    (venue, rules, world): (Res<Venue>, Res<MovementRules>, Res<CollisionWorld>),
     mut notices: ResMut<Notices>,
 ) {
     let path = request.0.0.clone();
     commands.remove_resource::<RecordTo>();
     match Recorder::create(&path, &venue.stage, venue.level.hash(), &rules) {
         Ok(mut recorder) => {
-            recorder.join(HERO, &state);
+            super::join_hero(&mut recorder, &state, &world);
             commands.insert_resource(Recording { recorder, path });
         }
         Err(error) => notices.warn(error),
@@ -70,14 +70,17 @@ fn begin(
 fn record(
     mut commands: Commands,
     mut recording: If<ResMut<Recording>>,
-    hero: Single<(&CharacterInput, &CharacterEffects, &CharacterState), With<Hero>>,
+    hero: Single<
+        (&CharacterInput, &CharacterEffects, &CharacterState, &CharacterScratch),
+        With<Hero>,
+    >,
     rules: Res<MovementRules>,
     mut notices: ResMut<Notices>,
 ) {
-    let (input, effects, after) = *hero;
+    let (input, effects, after, scratch) = *hero;
     recording.recorder.retune(&rules);
-    recording.recorder.step(HERO, input, effects, after);
-    if let Err(error) = recording.recorder.end_tick() {
+    let step = Step { input, effects, events: scratch.events(), after };
+    if let Err(error) = step.record(&mut recording.recorder) {
         notices.warn(error);
         commands.remove_resource::<Recording>();
     }

@@ -8,6 +8,7 @@ use super::recording;
 use crate::play::{Activity, Hero};
 use crate::race::clock;
 use crate::ui::{Notices, Shortcut, on};
+use crate::venue::{Furnish, Venue};
 
 pub(super) fn plugin(app: &mut App) {
     let watching = in_state(Activity::Watching);
@@ -15,6 +16,12 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(OnExit(Activity::Watching), |mut commands: Commands| {
             commands.remove_resource::<Theatre>()
         })
+        .add_systems(
+            Update,
+            (recording::stop.run_if(not(resource_added::<Venue>)), drop_other_levels_reel)
+                .chain()
+                .in_set(Furnish),
+        )
         .add_systems(Update, (recording::stop, toggle).chain().run_if(on(Shortcut::Watch)))
         .add_systems(
             Update,
@@ -35,6 +42,7 @@ pub struct Theatre {
     playback: Playback,
     played: u64,
     length: u64,
+    is_over: bool,
 }
 
 impl Theatre {
@@ -63,9 +71,16 @@ fn toggle(
     }
 }
 
+/// A recording can only be watched on its own level.
+fn drop_other_levels_reel(mut commands: Commands, reel: If<Res<Reel>>, venue: Res<Venue>) {
+    if !venue.is_added() && reel.0.0.level_hash() != venue.level.hash() {
+        commands.remove_resource::<Reel>();
+    }
+}
+
 fn rewind(
     mut commands: Commands,
-    reel: Res<Reel>,
+    (reel, venue): (Res<Reel>, Res<Venue>),
     actors: Query<Entity, With<Actor>>,
     mut notices: ResMut<Notices>,
 ) {
@@ -76,22 +91,29 @@ fn rewind(
         notices.warn("The recording was cut short, and plays up to where it ends");
     }
     actors.iter().for_each(|actor| commands.entity(actor).despawn());
+    commands.insert_resource(venue.collision());
     commands.insert_resource(MovementRules(replay.rules().clone()));
     commands.insert_resource(Theatre {
         playback: Playback::new(replay),
         played: 0,
         length: replay.ticks(),
+        is_over: false,
     });
 }
 
 fn advance(
+    mut commands: Commands,
     mut theatre: ResMut<Theatre>,
-    world: Res<CollisionWorld>,
+    mut world: ResMut<CollisionWorld>,
     (mut clock, mut rules): (ResMut<FreerunClock>, ResMut<MovementRules>),
     mut notices: ResMut<Notices>,
 ) {
     let agreed = theatre.playback.difference().is_none();
-    theatre.played += u64::from(theatre.playback.step(&**world));
+    let stepped = theatre.playback.step_in(&mut world);
+    theatre.played += u64::from(stepped);
+    if !stepped && !std::mem::replace(&mut theatre.is_over, true) {
+        commands.run_system_cached(next_level);
+    }
     let playback = &theatre.playback;
     if let Some(difference) = playback.difference().filter(|_| agreed) {
         notices
@@ -103,6 +125,22 @@ fn advance(
     // Platforms are drawn by the clock, which gains one as this tick ends.
     if let Some((_, frame)) = playback.frames().next() {
         clock.tick = frame.tick.saturating_sub(1);
+    }
+}
+
+/// A server's recording goes on in each level that it changed to.
+fn next_level(world: &mut World) {
+    let load = |replay: Replay| {
+        Ok((Venue { stage: replay.stage().clone(), level: replay.load_level()? }, replay))
+    };
+    match world.resource::<Reel>().0.next_level().and_then(|next| next.map(load).transpose()) {
+        Ok(Some((venue, replay))) => {
+            venue.install(world);
+            world.insert_resource(Reel(replay));
+            world.commands().run_system_cached(rewind);
+        }
+        Ok(None) => {}
+        Err(error) => world.resource_mut::<Notices>().warn(error),
     }
 }
 
@@ -131,16 +169,7 @@ fn choose_hero(
     mut shortcuts: MessageReader<Shortcut>,
     actors: Query<(Entity, &Actor, Has<Hero>)>,
 ) {
-    let actors: Vec<_> = actors.iter().sort_by_key::<&Actor, _>(|actor| actor.0).collect();
-    let step =
-        shortcuts.read().map(|used| if let Shortcut::StationBy(step) = used { *step } else { 0 });
-    let present = actors.iter().position(|&(.., is_hero)| is_hero).unwrap_or(0) as isize;
-    let chosen = (present + step.sum::<isize>()).checked_rem_euclid(actors.len() as isize);
-    for (index, (entity, _, is_hero)) in (0..).zip(actors) {
-        match (is_hero, chosen == Some(index)) {
-            (true, false) => _ = commands.entity(entity).remove::<Hero>(),
-            (false, true) => _ = commands.entity(entity).insert(Hero),
-            _ => {}
-        }
-    }
+    let actors = actors.iter().sort_by_key::<&Actor, _>(|actor| actor.0);
+    let cast: Vec<_> = actors.map(|(entity, _, is_hero)| (entity, is_hero)).collect();
+    crate::play::choose_hero(&mut commands, &mut shortcuts, &cast);
 }

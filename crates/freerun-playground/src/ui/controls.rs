@@ -7,7 +7,7 @@ use bevy_freerun::prelude::*;
 use freerun::{Button, Tuning};
 
 use super::shortcuts::KEYS;
-use super::{Screen, theme};
+use super::{Screen, Shortcut, theme};
 
 pub(super) fn show(
     mut contexts: EguiContexts,
@@ -30,7 +30,10 @@ pub(super) fn show(
             }
             ui.allocate_space(vec2(0.0, 2.0));
             ui.end_row();
-            for (name, keys) in KEYS {
+            let has_clips = !rules.tuning().clips.is_empty();
+            for (name, keys) in
+                KEYS.iter().filter(|(_, keys)| has_clips || keys[0].2 != Shortcut::Clip)
+            {
                 line(ui, name, keys.iter().map(|(_, cap, _)| cap.to_string()));
             }
         });

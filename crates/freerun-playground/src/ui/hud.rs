@@ -69,7 +69,7 @@ struct Gauge {
 
 impl Gauge {
     fn all(state: &freerun::State, rules: &Rules) -> Vec<Self> {
-        let (tuning, status) = (rules.tuning(), state.status(rules));
+        let (tuning, status) = (rules.for_profile(state.profile()).tuning(), state.status(rules));
         let mut stim = Self::cooling(Ability::Stim, status.stim_cooldown, tuning.stim.cooldown);
         if status.stim_remaining > 0.0 {
             stim.reading = "active".into();
@@ -91,7 +91,10 @@ impl Gauge {
             (blink, tuning.blink.enabled),
         ];
         let usable = |(gauge, enabled): (Self, bool)| {
-            (enabled && state.loadout().allows(gauge.ability)).then_some(gauge)
+            (enabled
+                && state.loadout().allows(gauge.ability)
+                && !state.is_withheld(gauge.ability.name()))
+            .then_some(gauge)
         };
         gauges.into_iter().filter_map(usable).collect()
     }

@@ -1,4 +1,4 @@
-//! The menu: preset, ability pick, mouse, stations and online play.
+//! The menu: level, preset, ability pick, mouse, stations and online play.
 
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
@@ -8,7 +8,7 @@ use freerun::{Ability, Preset};
 use super::{Screen, Shortcut, theme};
 use crate::online::OnlineMenu;
 use crate::play::{Activity, Preferences};
-use crate::venue::Venue;
+use crate::venue::{Atlas, Venue};
 use crate::workbench::{Draft, Workbench};
 
 const WIDTH: f32 = 400.0;
@@ -18,7 +18,7 @@ pub(super) fn show(
     (mut screen, activity, venue): (ResMut<Screen>, Res<State<Activity>>, Res<Venue>),
     (mut bench, mut preferences): (ResMut<Workbench>, ResMut<Preferences>),
     (mut shortcuts, mut exit): (MessageWriter<Shortcut>, MessageWriter<AppExit>),
-    mut online: OnlineMenu,
+    (mut online, atlas): (OnlineMenu, Res<Atlas>),
 ) -> Result {
     if !screen.menu {
         return Ok(());
@@ -38,6 +38,13 @@ pub(super) fn show(
                     exit.write(AppExit::Success);
                 }
             });
+            let level = section(ui, "Level", |ui| {
+                ui.add_enabled_ui(activity.follows_workbench(), |ui| levels(ui, &atlas, &venue))
+            });
+            if let Some(index) = level.inner {
+                shortcuts.write(Shortcut::Level(index));
+                screen.menu = false;
+            }
             section(ui, "Preset", |ui| {
                 ui.add_enabled_ui(activity.follows_workbench(), |ui| presets(ui, &mut bench))
             });
@@ -59,6 +66,18 @@ fn section<T>(ui: &mut Ui, title: &str, contents: impl FnOnce(&mut Ui) -> T) -> 
     ui.add_space(8.0);
     theme::heading(ui, title);
     contents(ui)
+}
+
+fn levels(ui: &mut Ui, atlas: &Atlas, venue: &Venue) -> Option<usize> {
+    let mut chosen = None;
+    ui.horizontal_wrapped(|ui| {
+        for (index, (name, is_played)) in atlas.names(venue).enumerate() {
+            if ui.selectable_label(is_played, name).clicked() {
+                chosen = Some(index);
+            }
+        }
+    });
+    chosen
 }
 
 fn presets(ui: &mut Ui, bench: &mut Workbench) {

@@ -39,8 +39,6 @@ pub struct Screen {
 pub fn plugin(app: &mut App) {
     let hud = (crosshair::show, hud::gauges, hud::banner, controls::show).chain();
     app.add_plugins(EguiPlugin::default())
-        .init_resource::<Notices>()
-        .add_message::<Shortcut>()
         // The crosshair is placed by this frame's camera.
         .configure_sets(PostUpdate, EguiPostUpdateSet::EndPass.after(TransformSystems::Propagate))
         .configure_sets(
@@ -54,7 +52,7 @@ pub fn plugin(app: &mut App) {
         .add_systems(Update, (style, notices::age))
         .add_systems(
             EguiPrimaryContextPass,
-            (hud.in_set(Layer::Hud), menu::show.in_set(Layer::Windows)),
+            ((hud, crate::online::figures).in_set(Layer::Hud), menu::show.in_set(Layer::Windows)),
         );
 }
 

@@ -29,6 +29,11 @@ impl Notices {
         *self = Self { text, colour: theme::WARNING, seconds_left: 9.0 };
     }
 
+    #[cfg(test)]
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
     pub(super) fn is_showing(&self) -> bool {
         self.seconds_left > 0.0
     }

@@ -15,7 +15,10 @@ pub enum Shortcut {
     /// This many stations on, or back.
     StationBy(isize),
     Station(usize),
+    /// One of the atlas's levels.
+    Level(usize),
     Restart,
+    Clip,
     /// With `None`, the tuning's own jump.
     JumpStyle(Option<JumpStyle>),
     Record,
@@ -33,6 +36,7 @@ pub const KEYS: &[(&str, &[Bound])] = &[
         (KeyCode::KeyN, "N", Shortcut::StationBy(1)),
     ]),
     ("Restart", &[(KeyCode::Enter, "Enter", Shortcut::Restart)]),
+    ("Play a clip", &[(KeyCode::KeyZ, "Z", Shortcut::Clip)]),
     ("View", &[(KeyCode::KeyV, "V", Shortcut::Perspective)]),
     ("Jump styles", &[
         (KeyCode::Digit1, "1", Shortcut::JumpStyle(None)),

@@ -1,11 +1,12 @@
 //! The tuning that is being worked on: its history, and its file.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use bevy::prelude::*;
 use bevy_egui::egui::util::undoer::{Settings, Undoer};
 use freerun::tuning::Value;
-use freerun::{Preset, Tuning};
+use freerun::{Clip, Name, Preset, Tuning};
 use freerun_files::{JumpStyle, TuningFile, TuningWatcher};
 
 /// Where tuning is saved if no file was named.
@@ -43,6 +44,8 @@ pub struct Workbench {
     before_style: Option<Tuning>,
     watcher: Option<TuningWatcher>,
     path: PathBuf,
+    /// Clips from the command line, which outlast a change of preset and are never saved.
+    clips: Vec<(Name, Clip)>,
 }
 
 impl Workbench {
@@ -56,6 +59,7 @@ impl Workbench {
             before_style: None,
             watcher: None,
             path: unused(DEFAULT_FILE),
+            clips: Vec::new(),
         }
     }
 
@@ -71,6 +75,19 @@ impl Workbench {
 
     pub fn draft(&self) -> &Draft {
         &self.draft
+    }
+
+    pub fn add_clip(&mut self, name: Name, clip: Clip) {
+        self.clips.push((name, clip));
+    }
+
+    /// The tuning to play with: the draft's, with the added clips.
+    pub fn in_force(&self) -> Cow<'_, Tuning> {
+        let mut tuning = Cow::Borrowed(&self.draft.tuning);
+        for (name, clip) in &self.clips {
+            tuning.to_mut().clips.insert(*name, clip.clone());
+        }
+        tuning
     }
 
     pub fn path(&self) -> &Path {

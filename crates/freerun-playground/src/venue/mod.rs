@@ -1,15 +1,39 @@
 //! The level that is being played, and where it came from.
 
+mod atlas;
+mod reload;
+
 use std::path::{Path, PathBuf};
 
 use bevy::prelude::*;
+use bevy_freerun::prelude::*;
 use freerun::DVec3;
-use freerun_files::{Level, Part, Place, Stage, UpAxis};
+use freerun_files::{Level, Part, Pilot, Place, Stage, UpAxis};
+
+pub use self::atlas::Atlas;
 
 /// Metres below the lowest point of the level at which a character has fallen out of it.
 const DEPTH: f64 = 25.0;
 /// Metres beside or above the level at which it has flown out.
 const RANGE: f64 = 1000.0;
+
+pub fn plugin(app: &mut App) {
+    let clear = clear_scenery.run_if(resource_changed::<Venue>);
+    app.add_systems(Update, (reload::follow_file, clear).chain().before(Furnish))
+        .configure_sets(Update, Furnish.run_if(resource_changed::<Venue>));
+}
+
+/// The systems that run once for each new venue.
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Furnish;
+
+/// What is drawn for the venue, and goes when it does.
+#[derive(Component)]
+pub struct Scenery;
+
+fn clear_scenery(mut commands: Commands, scenery: Query<Entity, With<Scenery>>) {
+    scenery.iter().for_each(|entity| commands.entity(entity).despawn());
+}
 
 #[derive(Resource, Clone)]
 pub struct Venue {
@@ -25,6 +49,26 @@ impl Venue {
     #[cfg(test)]
     pub fn course() -> Self {
         Self::load(Stage::level(Level::COURSE, default())).unwrap()
+    }
+
+    /// Puts it in place of the level that is being played. Characters stay where they are.
+    pub fn install(self, world: &mut World) {
+        world.insert_resource(self.collision());
+        world.insert_resource(self);
+    }
+
+    /// The level as it starts, with no door yet opened.
+    pub fn collision(&self) -> CollisionWorld {
+        CollisionWorld::new(self.level.world().clone())
+    }
+
+    /// What runs its timed line, if it is a built-in level.
+    pub fn pilot(&self) -> Option<Pilot> {
+        Pilot::of_level(self.stage.path()?)
+    }
+
+    pub fn name(&self) -> String {
+        atlas::name_of(&self.stage)
     }
 
     /// Where a player can start: the stations, or failing those the spawn points.
