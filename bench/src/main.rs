@@ -97,14 +97,17 @@ fn run(suite: Suite, timer: Timer) -> Result<()> {
         Suite::Audit { levels, seeds } => {
             levels.each(|title, level| walk::audit(title, level, seeds))?
         }
-        Suite::Unused(levels) => levels.each(|title, level| unused::compare(title, level, timer))?,
+        Suite::Unused(levels) => {
+            levels.each(|title, level| unused::compare(title, level, timer))?
+        }
         Suite::Clutter => {
             walk::compare("A cluttered room", &scenes::level(&scenes::cluttered_room()), timer)?
         }
         Suite::Moves => {
-            let line = Line::record()?;
-            line.moves(timer);
-            line.rollback(timer);
+            let course = Line::record(Level::COURSE)?;
+            course.moves(timer);
+            course.rollback(timer);
+            Line::record(Level::HARBOUR)?.moves(timer);
         }
         Suite::Size => size::ticks(timer),
         Suite::Load => size::loading(timer)?,
@@ -113,7 +116,8 @@ fn run(suite: Suite, timer: Timer) -> Result<()> {
         Suite::LoadOnce { file } => size::load_once(&file)?,
         Suite::All(levels) => {
             use Suite::{Clutter, Crowd, Load, Moves, Size, Threads, Unused, Walk};
-            let all = [Walk(levels.clone()), Unused(levels), Clutter, Moves, Size, Load, Crowd, Threads];
+            let all =
+                [Walk(levels.clone()), Unused(levels), Clutter, Moves, Size, Load, Crowd, Threads];
             let outcomes = all.map(|suite| run(suite, timer));
             outcomes.into_iter().collect::<Result<()>>()?;
         }

@@ -1,12 +1,12 @@
-//! The cost of each move and of a rollback, along the pilot's line over the course.
+//! The cost of each move and of a rollback, along the pilot's line over a built-in level.
 
 use std::collections::BTreeMap;
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, ensure};
-use freerun::{Input, Name, Rules, Scratch, State, Tuning, step};
-use freerun_files::{Level, Pilot};
+use anyhow::{Context, Result, ensure};
+use freerun::{Event, Input, Name, Rules, Scratch, State, World, step};
+use freerun_files::{Level, LevelOptions, Pilot};
 
 use crate::timing::{Timer, nanoseconds_each, on_this_thread, table};
 
@@ -15,7 +15,9 @@ const ROLLBACK_TICKS: usize = 16;
 const REPEATS: u32 = 50;
 
 pub struct Line {
-    level: Level,
+    name: &'static str,
+    /// With the doors that the line set off.
+    world: World,
     rules: Rules,
     /// The state before each step, and after the last.
     states: Vec<State>,
@@ -23,25 +25,30 @@ pub struct Line {
 }
 
 impl Line {
-    pub fn record() -> Result<Self> {
-        let (level, rules) = (Level::course(), Rules::new(Tuning::default(), 60)?);
-        let mut state = level.spawn().state(&rules);
-        let (mut pilot, mut scratch) = (Pilot::new(), Scratch::default());
+    pub fn record(name: &'static str) -> Result<Self> {
+        let level = Level::load(name, &LevelOptions::default())?;
+        let mut pilot = Pilot::of_level(name).context("not a built-in level")?;
+        let (rules, mut world) = (Rules::new(pilot.preset().tuning(), 60)?, level.world().clone());
+        let (mut state, mut scratch) = (level.spawn().state(&rules), Scratch::default());
         let (mut states, mut inputs) = (vec![state.clone()], Vec::new());
         while !pilot.is_done() {
             let in_time = rules.seconds(inputs.len() as u32) < Pilot::TIME_LIMIT;
             ensure!(in_time, "the pilot failed to {}", pilot.intent());
             let input = pilot.input(&state, &rules);
-            step(&mut state, &input, &[], &rules, level.world(), &mut scratch);
+            for event in step(&mut state, &input, &[], &rules, &world, &mut scratch) {
+                if let Event::Triggered { body, .. } = *event {
+                    world.trigger(rules.moment(state.tick()), body);
+                }
+            }
             states.push(state.clone());
             inputs.push(input);
         }
-        Ok(Self { level, rules, states, inputs })
+        Ok(Self { name, world, rules, states, inputs })
     }
 
     fn replay(&self, state: &mut State, first: usize, ticks: usize, scratch: &mut Scratch) {
         for input in &self.inputs[first..][..ticks] {
-            step(state, input, &[], &self.rules, self.level.world(), scratch);
+            step(state, input, &[], &self.rules, &self.world, scratch);
         }
     }
 
@@ -63,9 +70,14 @@ impl Line {
             let total = modes.entry(mode).or_default();
             *total = (total.0 + ticks, total.1 + time);
         }
-        table("Each move, on the course with every move enabled", &["Mode", "Ticks", "ns a tick"]);
-        for (mode, (ticks, time)) in modes {
-            println!("| {mode} | {ticks} | {:.0} |", nanoseconds_each(time, ticks));
+        table(
+            &format!("Each mode on the {}", self.name),
+            &["Mode", "Ticks", "ns a tick", "Against `walk`"],
+        );
+        let each = |&(ticks, time): &(usize, Duration)| nanoseconds_each(time, ticks);
+        let walk = modes.get(&"walk".into()).map_or(f64::NAN, each);
+        for (mode, total) in &modes {
+            println!("| {mode} | {} | {:.0} | {:.1}× |", total.0, each(total), each(total) / walk);
         }
     }
 

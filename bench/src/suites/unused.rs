@@ -35,8 +35,12 @@ fn overhung(level: &Level, body: &Body, count: u32) -> Result<World> {
     let (mut world, side) = (level.world().clone(), count.isqrt());
     let centre = DVec3 { y: level.bounds().1.y + OVERHEAD, ..level.spawn().position };
     for at in 0..count {
-        let [x, z] = [at % side, at / side].map(|row| (f64::from(row) - f64::from(side) / 2.0) * SPACING);
-        world.insert(format!("unused {at}").as_str(), body.clone().at(centre + DVec3::new(x, 0.0, z)))?;
+        let [x, z] =
+            [at % side, at / side].map(|row| (f64::from(row) - f64::from(side) / 2.0) * SPACING);
+        world.insert(
+            format!("unused {at}").as_str(),
+            body.clone().at(centre + DVec3::new(x, 0.0, z)),
+        )?;
     }
     Ok(world)
 }
@@ -58,11 +62,16 @@ pub fn compare(title: &str, level: &Level, timer: Timer) -> Result<()> {
     let rules = cases.each_ref().map(|case| Rules::new(case.2.tuning(), walkers::TICK_RATE));
     let rules = rules.into_iter().collect::<Result<Vec<Rules>, _>>()?;
     let workload = Walkers::new(level, 0);
-    let times = timer.least(cases.len(), |case| walk(level, &workload, &cases[case].3, &rules[case]));
+    let times =
+        timer.least(cases.len(), |case| walk(level, &workload, &cases[case].3, &rules[case]));
 
-    table(&format!("{title}: what a walker does not use"), &["Case", "ns a tick", "Ratio", "Against"]);
+    table(
+        &format!("{title}: what a walker does not use"),
+        &["Case", "ns a tick", "Ratio", "Against"],
+    );
     for ((name, against, ..), &time) in cases.iter().zip(&times) {
-        let (each, ratio) = (nanoseconds_each(time, walkers::STEPS), time.div_duration_f64(times[*against]));
+        let (each, ratio) =
+            (nanoseconds_each(time, walkers::STEPS), time.div_duration_f64(times[*against]));
         println!("| {name} | {each:.0} | {ratio:.2}× | {} |", cases[*against].0);
     }
     Ok(())

@@ -2,7 +2,7 @@
 
 use crate::collision::Dimensions;
 use crate::limits::TICK_RATES;
-use crate::moves::Named;
+use crate::moves::Enabled;
 use crate::{Effect, Error, Game, Moment, Moves, Name, Reason, SIMULATION_REVISION, Tuning};
 use std::fmt;
 use std::sync::Arc;
@@ -21,7 +21,7 @@ pub struct Rules<G: Game = ()> {
     /// The rules of each profile, sorted by name.
     profiles: Arc<[(Name, Self)]>,
     pub(crate) dimensions: Dimensions,
-    pub(crate) enabled: Arc<[Named<G>]>,
+    pub(crate) enabled: Arc<[Enabled<G>]>,
 }
 
 impl<G: Game> Rules<G> {
@@ -51,7 +51,7 @@ impl<G: Game> Rules<G> {
             names: names.into(),
             profiles,
             dimensions: Dimensions::new(&tuning.body),
-            enabled: moves.into(),
+            enabled: Enabled::all(&moves),
             tuning: Arc::new(tuning),
         })
     }

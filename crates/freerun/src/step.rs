@@ -41,6 +41,7 @@ pub fn step<'s, G: Game>(
 ) -> &'s [Event<G>] {
     scratch.events.clear();
     scratch.cache.contacts.clear();
+    scratch.volumes.forget();
     state.tick = state.tick.wrapping_add(1);
     if state.fault().is_some() {
         scratch.events.push(Event::refused("step", "invalid_state"));
@@ -48,6 +49,7 @@ pub fn step<'s, G: Game>(
     }
 
     let mut character = Character::new(state, input, rules, geometry, scratch);
+    character.aim();
     for effect in effects {
         character.apply(*effect);
     }

@@ -137,10 +137,11 @@ impl<G: Game> Character<'_, G> {
             self.end_mode(mode, "teleported");
         }
         self.end_clip("teleported");
+        self.buffers.forget();
         self.launch(Vec3::ZERO);
         self.end_drift();
         self.state.later.crush = None;
-        self.tick.placed = true;
+        (self.tick.placed, self.state.later.eye_lag) = (true, [0.0; 2]);
         (self.state.velocity, self.tick.head_start, self.tick.interruption) =
             (Vec3::ZERO, Vec3::ZERO, None);
         self.state.placement.position = position.canonical();

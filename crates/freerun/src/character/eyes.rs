@@ -2,49 +2,26 @@
 //! player sees from. Without this, only the view is smoothed, and the two part by up to a step and a half.
 
 use super::Character;
+use crate::Game;
 use crate::math::scalar::{clamp, decay};
-use crate::{DVec3, Game, State};
 
 /// The most that the eyes lag by, in steps.
 pub(crate) const MAX_STEP_LAG: f32 = 1.5;
 /// A lag smaller than this, in metres, is over.
 const SETTLED: f32 = 1e-4;
 
-/// What the eyes need to know of the start of the tick.
-#[derive(Clone, Copy)]
-pub(super) struct Before {
-    feet: DVec3,
-    height: f32,
-    /// The speed up the ground, if the character was on it.
-    climbing: Option<f32>,
-    teleports: u8,
-}
-
-impl Before {
-    #[inline]
-    pub fn of<G: Game>(state: &State<G>) -> Self {
-        let climbing = state.is_grounded().then(|| state.velocity.dot(state.up()));
-        Self {
-            feet: state.position(),
-            height: state.height(),
-            climbing,
-            teleports: state.teleports,
-        }
-    }
-}
-
 impl<G: Game> Character<'_, G> {
     #[inline]
     pub(super) fn ease_eyes(&mut self) {
-        let (tuning, before) = (self.tuning(), self.tick.before);
-        if !tuning.body.smooth_eyes || before.teleports != self.state.teleports {
+        let (tuning, before) = (self.tuning(), self.tick.start);
+        if !tuning.body.smooth_eyes || self.tick.placed {
             self.state.later.eye_lag = [0.0; 2];
             return;
         }
         let (up, dt, [stairs, stance]) = (self.up(), self.dt(), self.state.later.eye_lag);
         // A stair is a change of height on the ground that the velocity does not explain.
-        let stepped = before.climbing.filter(|_| self.is_grounded()).map_or(0.0, |climbing| {
-            let explained = 0.5 * (climbing + self.velocity().dot(up)) * dt;
+        let stepped = before.walking.filter(|_| self.is_grounded()).map_or(0.0, |velocity| {
+            let explained = 0.5 * (velocity + self.velocity()).dot(up) * dt;
             (before.feet.to(self.state.position()) - self.tick.carried).dot(up) - explained
         });
         let grown =

@@ -72,14 +72,31 @@ struct Tick {
     head_start: Vec3,
     /// Where a move wants the body to face.
     facing_lock: Option<Vec3>,
-    start: volumes::Start,
-    before: eyes::Before,
+    start: Start,
     /// Whether it has been spawned or teleported since volumes were last looked for.
     placed: bool,
 }
 
-impl<'a, G: Game> Character<'a, G> {
+/// How the character was before this tick moved it: as the step began, or where it was then placed.
+#[derive(Clone, Copy)]
+struct Start {
+    feet: DVec3,
+    up: Vec3,
+    height: f32,
+    /// Its velocity, if it was on the ground.
+    walking: Option<Vec3>,
+}
+
+impl Start {
     #[inline]
+    fn of<G: Game>(state: &State<G>) -> Self {
+        let walking = state.is_grounded().then_some(state.velocity);
+        Self { feet: state.position(), up: state.up(), height: state.height(), walking }
+    }
+}
+
+impl<'a, G: Game> Character<'a, G> {
+    #[inline(always)]
     pub(crate) fn new(
         state: &'a mut State<G>,
         input: &'a Input<G>,
@@ -94,6 +111,9 @@ impl<'a, G: Game> Character<'a, G> {
             moment,
             layers,
             velocity: state.velocity(),
+            feet: state.position(),
+            to_head: state.up() * state.height(),
+            anything_moves: true,
         };
         space.centre_on(state.position());
         let tick = Tick {
@@ -110,11 +130,10 @@ impl<'a, G: Game> Character<'a, G> {
             owed: Vec3::ZERO,
             head_start: Vec3::ZERO,
             facing_lock: None,
-            start: volumes::Start::of(state),
-            before: eyes::Before::of(state),
+            start: Start::of(state),
             placed: state.placement.fit == Fit::Unknown,
         };
-        let mut character = Self {
+        Self {
             rules: state.rules(rules),
             all_rules: rules,
             dimensions: state.dimensions(rules),
@@ -124,19 +143,17 @@ impl<'a, G: Game> Character<'a, G> {
             events: &mut scratch.events,
             buffers: &mut scratch.volumes,
             tick,
-        };
-        character.aim();
-        character
+        }
     }
 
     #[inline]
-    pub(crate) fn finish(mut self) {
+    pub(crate) fn finish(&mut self) {
         self.obey_surface();
+        self.ease_eyes();
         self.cross_volumes();
         self.turn_body();
-        self.ease_eyes();
         self.count_down_effects();
-        let state = self.state;
+        let state = &mut *self.state;
         state.input = *self.input;
         state.velocity = state.velocity.clamp_length(MAX_SPEED).canonical();
         state.placement.position =
@@ -272,7 +289,7 @@ impl<'a, G: Game> Character<'a, G> {
     }
 
     #[inline]
-    fn aim(&mut self) {
+    pub(crate) fn aim(&mut self) {
         let (forward, [sideways, ahead]) =
             (self.state.heading(self.input.yaw()), self.input.movement());
         (self.tick.forward, self.tick.wish) =

@@ -1,7 +1,7 @@
 //! Choosing the mode and running it. Nothing here knows any move by name.
 
 use super::Character;
-use crate::moves::Named;
+use crate::moves::{Enabled, Named};
 use crate::{Event, Game, Name, Reason};
 
 impl<'a, G: Game> Character<'a, G> {
@@ -13,7 +13,7 @@ impl<'a, G: Game> Character<'a, G> {
     #[inline]
     pub(crate) fn run_moves(&mut self) {
         let rules = self.rules;
-        for (name, entry) in rules.enabled.iter() {
+        for Enabled { named: (name, entry), .. } in rules.enabled.iter() {
             if self.is_allowed(*name) {
                 entry.prepare(self);
             } else {
@@ -22,16 +22,16 @@ impl<'a, G: Game> Character<'a, G> {
         }
         self.sum_effects();
         let overridden = self.apply_root_motion();
-        let mut mode = self.current_mode();
+        let mode = self.current_enabled();
         if mode.is_none() && self.state.mode != Name::default() {
             self.events.push(Event::Ended { name: self.state.mode, reason: Name::new("disabled") });
             self.state.mode = Name::default();
         }
         let ending = self.tick.interruption.take().or_else(|| {
-            let (name, entry) = mode?;
+            let (name, entry) = &mode?.named;
             if self.is_allowed(*name) { entry.should_end(self) } else { Some("withheld") }
         });
-        mode = self.choose_mode(mode, ending);
+        let mode = self.choose_mode(mode, ending);
 
         let ending =
             if overridden { None } else { mode.and_then(|(_, entry)| entry.advance(self)) };
@@ -43,12 +43,18 @@ impl<'a, G: Game> Character<'a, G> {
 
     /// Ends the mode and starts the next, if any wants to.
     pub(super) fn restart_mode(&mut self, reason: Reason) {
-        self.choose_mode(self.current_mode(), Some(reason));
+        self.choose_mode(self.current_enabled(), Some(reason));
     }
 
     #[inline]
     pub(super) fn current_mode(&self) -> Option<&'a Named<G>> {
-        self.rules.enabled.iter().find(|(name, _)| *name == self.state.mode)
+        self.current_enabled().map(|enabled| &enabled.named)
+    }
+
+    #[inline]
+    fn current_enabled(&self) -> Option<&'a Enabled<G>> {
+        // The commonest modes are the last.
+        self.rules.enabled.iter().rfind(|enabled| enabled.named.0 == self.state.mode)
     }
 
     pub(crate) fn mode_follows_curves(&self) -> bool {
@@ -59,36 +65,42 @@ impl<'a, G: Game> Character<'a, G> {
     #[inline]
     fn choose_mode(
         &mut self,
-        mut current: Option<&'a Named<G>>,
+        current: Option<&'a Enabled<G>>,
         ending: Option<Reason>,
     ) -> Option<&'a Named<G>> {
-        if let Some(reason) = ending
-            && let Some(mode) = current.take()
-        {
+        if let Some(Enabled { named: mode, challengers }) = current {
+            let Some(reason) = ending else {
+                let challenger =
+                    challengers.iter().find(|next| self.try_to_start(next, Some(mode)));
+                return challenger.or(Some(mode));
+            };
             self.end_mode(mode, reason);
         }
         let rules = self.rules;
-        for candidate @ (name, entry) in rules.enabled.iter() {
-            if current.is_some_and(|current| std::ptr::eq(current, candidate)) {
-                break;
-            }
-            if current.is_none_or(|(_, current)| current.yields_to(*name))
-                && self.is_allowed(*name)
-                && let Some(reason) = entry.should_start(self)
-            {
-                if let Some(mode) = current {
-                    self.end_mode(mode, entry.name());
-                }
-                self.state.mode = *name;
-                self.events.push(Event::Started { name: *name, reason: reason.into() });
-                if !entry.keeps_drift() {
-                    self.end_drift();
-                }
-                entry.start(self);
-                return Some(candidate);
-            }
+        rules
+            .enabled
+            .iter()
+            .map(|enabled| &enabled.named)
+            .find(|next| self.try_to_start(next, None))
+    }
+
+    #[inline(always)]
+    fn try_to_start(&mut self, next: &Named<G>, current: Option<&Named<G>>) -> bool {
+        let reason = if self.is_allowed(next.0) { next.1.should_start(self) } else { None };
+        reason.inspect(|reason| self.start_mode(next, current, reason)).is_some()
+    }
+
+    #[inline(never)]
+    fn start_mode(&mut self, (name, entry): &Named<G>, current: Option<&Named<G>>, reason: Reason) {
+        if let Some(mode) = current {
+            self.end_mode(mode, entry.name());
         }
-        current
+        self.state.mode = *name;
+        self.events.push(Event::Started { name: *name, reason: reason.into() });
+        if !entry.keeps_drift() {
+            self.end_drift();
+        }
+        entry.start(self);
     }
 
     pub(super) fn end_mode(&mut self, (name, entry): &Named<G>, reason: Reason) {

@@ -6,9 +6,10 @@ use crate::{Game, Name};
 
 impl<G: Game> Character<'_, G> {
     /// Whether the character may use a move: no effect withholds it, and [`Game::allows`] agrees.
-    #[inline]
+    #[inline(always)]
     pub fn is_allowed(&self, name: Name) -> bool {
-        !self.state.later.withheld.contains(&name) && G::allows(self.state, name)
+        let withheld = &self.state.later.withheld;
+        (withheld.is_empty() || !withheld.contains(&{ name })) && G::allows(self.state, name)
     }
 
     pub(super) fn withhold(&mut self, name: Name, withheld: bool) {

@@ -1,10 +1,10 @@
 //! The ways a move can ask about the world.
 
 use super::Character;
-use crate::collision::{Band, LocalCapsule};
+use crate::collision::{Band, LocalCapsule, Nearby};
 use crate::geometry::{Primitive, Receiver, Source, sweep};
 use crate::math::scalar::parts;
-use crate::{Contact, DVec3, Game, PrimitiveId, RayHit, Region, Sink, Snag, Vec3};
+use crate::{Contact, DVec3, Game, PrimitiveId, RayHit, Region, Sink, Snag, Surface, Vec3};
 use serde::{Deserialize, Serialize};
 
 /// No question reaches further than this from the character, so that each takes bounded time.
@@ -54,10 +54,19 @@ impl<G: Game> Character<'_, G> {
 
     /// What is within `reach` of the capsule, in order of id.
     pub fn nearby(&mut self, reach: f32) -> &[Contact] {
+        let (height, velocity) = (self.state.height(), self.state.velocity);
+        let capsule = self.solver().capsule(Vec3::ZERO, height);
+        self.space.near_capsule(Nearby { capsule, velocity, reach: bounded(reach) })
+    }
+
+    /// Whether a surface of some kind is within `reach` of the capsule. Where there is none, it costs
+    /// far less than [`nearby`](Self::nearby).
+    #[inline]
+    pub fn is_near(&mut self, reach: f32, kind: impl Fn(&Surface) -> bool) -> bool {
         let height = self.state.height();
         let capsule = self.solver().capsule(Vec3::ZERO, height);
-        self.space.touches(&capsule, bounded(reach));
-        self.space.contacts_nearby(self.state.velocity)
+        self.space.may_be_near(&capsule, bounded(reach), &kind)
+            && self.nearby(reach).iter().any(|contact| kind(&contact.surface))
     }
 
     /// What is within `reach` of a point, in order of id.
@@ -101,7 +110,10 @@ impl<G: Game> Character<'_, G> {
 
     /// Whether a capsule of this height is free all the way between two offsets of the feet.
     pub fn is_clear(&mut self, from: Vec3, to: Vec3, height: f32) -> bool {
-        let count = parts(from.distance(to), self.rules.dimensions.longest_substep);
+        if from == to {
+            return self.solver().fits(from, bounded(height));
+        }
+        let count = parts(from.distance(to), self.dimensions.longest_substep);
         from.distance(to) <= MAX_REACH
             && (0..=count).rev().all(|done| {
                 self.solver().fits(from.lerp(to, done as f32 / count as f32), bounded(height))

@@ -96,6 +96,9 @@ impl<G: Game> Character<'_, G> {
     fn be_carried(&mut self) {
         let (start, drift, mut crush) =
             (self.state.position(), self.state.later.drift, self.state.later.crush);
+        if let Some(base) = self.state.base.filter(|_| !self.is_grounded()) {
+            self.space.keep_mover(base.body);
+        }
         let platform = self.state.base.and_then(|base| self.space.mover(base.body));
         let stood_on = self.state.ground().filter(|_| crush.is_none()).map(|ground| ground.id.body);
         let drifted = drift.map_or(Vec3::ZERO, |drift| drift.velocity - drift.belt) * self.dt();

@@ -3,11 +3,11 @@
 //! A world reports volumes along with its primitives, so they are cached with them, and a character
 //! that is near none pays for one test of a box. The state remembers which ones it is in.
 
-use super::Character;
+use super::{Character, Start};
 use crate::geometry::PlacedVolume;
 use crate::limits::{MAX_ACCELERATION, MAX_VOLUMES};
 use crate::math::scalar::{max, parts};
-use crate::{BodyKey, Capsule, DVec3, Effect, Event, Game, Name, Pose, State, Vec3, Volume};
+use crate::{BodyKey, Capsule, DVec3, Effect, Event, Game, Name, Pose, Vec3, Volume};
 use serde::{Deserialize, Serialize};
 
 /// The most places along one tick's path at which a volume is looked for.
@@ -30,19 +30,13 @@ pub(crate) struct VolumeBuffers {
     felt: Vec<PlacedVolume>,
 }
 
-/// Where the capsule was when volumes were last looked for, and the sphere round it.
-#[derive(Clone, Copy)]
-pub(super) struct Start {
-    feet: DVec3,
-    centre: DVec3,
-    reach: f32,
-}
-
-impl Start {
+impl VolumeBuffers {
+    /// Forgets the volumes of another place, or of another character.
     #[inline]
-    pub fn of<G: Game>(state: &State<G>) -> Self {
-        let (feet, reach) = (state.position(), 0.5 * state.height());
-        Self { feet, centre: feet.offset(state.up() * reach), reach }
+    pub fn forget(&mut self) {
+        if !self.felt.is_empty() {
+            self.felt.clear();
+        }
     }
 }
 
@@ -110,6 +104,17 @@ impl<G: Game> Character<'_, G> {
         self.space.volumes()
     }
 
+    /// False if no volume of some kind is near a segment. It only saves looking for one.
+    pub(crate) fn has_volume_near(
+        &mut self,
+        from: DVec3,
+        to: DVec3,
+        kind: impl Fn(&Volume) -> bool,
+    ) -> bool {
+        self.space.cover_volumes(from, to, SEAM);
+        self.space.volumes().any(|placed| kind(&placed.volume))
+    }
+
     /// Sets off a door or a lift: a body whose motion waits to be [triggered](crate::Motion::when_triggered).
     pub fn trigger(&mut self, body: BodyKey) {
         self.raise(Event::Triggered { body });
@@ -122,8 +127,8 @@ impl<G: Game> Character<'_, G> {
             self.look_for_volumes(Arrival::Placed);
             self.tick.start = Start::of(self.state);
         }
-        self.buffers.felt.clear();
-        if !self.state.later.volumes.is_empty() || self.state.later.own_gravity.is_some() {
+        let later = &self.state.later;
+        if !later.volumes.is_empty() || later.own_gravity.is_some() {
             self.obey_volumes();
         }
     }
@@ -131,7 +136,8 @@ impl<G: Game> Character<'_, G> {
     #[inline(never)]
     fn obey_volumes(&mut self) {
         // They are copied, since the cache may let go of them when the character moves on.
-        let Start { centre, reach, .. } = self.tick.start;
+        let Start { feet, up, height, .. } = self.tick.start;
+        let (centre, reach) = (feet.offset(up * (0.5 * height)), 0.5 * height);
         self.space.cover_volumes(centre, centre, reach);
         let placed =
             self.state.later.volumes.iter().filter_map(|inside| self.space.volume(inside.body));
@@ -173,7 +179,7 @@ impl<G: Game> Character<'_, G> {
     }
 
     /// Makes sure that the cache has every volume that could touch the capsule on its way here.
-    #[inline]
+    #[inline(always)]
     fn cover_capsule(&mut self, from: DVec3) {
         let (radius, height) = (self.dimensions.radius, self.state.height());
         let turned = self.state.later.own_gravity.is_some();
@@ -181,7 +187,7 @@ impl<G: Game> Character<'_, G> {
         self.space.cover_capsule(from, self.state.position(), self.up(), height, reach);
     }
 
-    #[inline]
+    #[inline(always)]
     fn look_for_volumes(&mut self, arrival: Arrival) {
         let here = self.state.position();
         let from = if let Arrival::Moved { from } = arrival { from } else { here };

@@ -24,6 +24,8 @@ pub(super) struct Movers {
     primitives: Vec<(usize, Primitive)>,
     characters: Vec<Capsule>,
     pub volumes: Vec<PlacedVolume>,
+    /// The base, if it is not among those.
+    ridden: Option<Source>,
     /// How far through the tick the bodies are.
     share: f32,
     /// This character, while others block it.
@@ -41,6 +43,7 @@ impl Default for Movers {
             primitives,
             characters,
             volumes: Vec::new(),
+            ridden: None,
             share: 1.0,
             blocked: None,
             left_out: None,
@@ -51,6 +54,7 @@ impl Default for Movers {
 impl Movers {
     #[inline]
     pub fn reset(&mut self) {
+        self.ridden = None;
         (self.share, self.blocked, self.left_out) = (1.0, None, None);
     }
 }
@@ -111,7 +115,7 @@ impl Space<'_> {
         movers.primitives.clear();
         movers.volumes.clear();
         self.geometry.gather_moving(&region, &mut Sink::new(movers));
-        self.cache.moving.covers = extent;
+        (self.cache.moving.covers, self.anything_moves) = (extent, true);
         if let Some(me) = self.cache.movers.blocked {
             // Others are grown toward this character, so they reach in from further away.
             self.gather_characters(me.key, extent.grown(Vec3::splat(SURROUNDINGS)));
@@ -130,6 +134,7 @@ impl Space<'_> {
     #[inline]
     pub(super) fn pose_movers(&mut self, share: f32) {
         let (anchor, dt) = (self.world(Vec3::ZERO), 1.0 / self.moment.tick_rate as f32);
+        self.cache.asked = None;
         let (movers, set) = (&mut self.cache.movers, &mut self.cache.moving);
         movers.share = share;
         set.clear(anchor);
@@ -187,11 +192,21 @@ impl Space<'_> {
         moved * self.moment.tick_rate as f32 + hit.surface.conveyor
     }
 
+    /// Counts a body as near if it moves. A move may ride one that is further off than was gathered.
+    pub(crate) fn keep_mover(&mut self, key: BodyKey) {
+        if self.mover(key).is_none()
+            && let Some(start) = self.geometry.pose(key, self.moment.previous())
+            && let Some(end) = self.geometry.pose(key, self.moment).filter(|&end| end != start)
+        {
+            self.cache.movers.ridden = Some(Source { key, start, end, ..Source::default() });
+        }
+    }
+
     /// The moving body with this key, if it is near.
     pub(crate) fn mover(&self, key: BodyKey) -> Option<Source> {
-        let Movers { sources, volumes, .. } = &self.cache.movers;
+        let Movers { sources, volumes, ridden, .. } = &self.cache.movers;
         let volumes = volumes.iter().map(|placed| &placed.source);
-        sources.iter().chain(volumes).find(|source| source.key == key).copied()
+        sources.iter().chain(volumes).chain(ridden).find(|source| source.key == key).copied()
     }
 }
 
@@ -225,9 +240,11 @@ impl Solver<'_, '_> {
         let Cache { movers, moving, .. } = &mut *self.space.cache;
         movers.sources.clear();
         movers.primitives.clear();
-        movers.volumes.clear();
+        if !movers.volumes.is_empty() {
+            movers.volumes.clear();
+        }
         moving.clear(DVec3::ZERO);
-        moving.covers = Extent::EVERYWHERE;
+        self.space.anything_moves = false;
     }
 
     /// Whether any moving body is near.

@@ -31,7 +31,7 @@ mod tests;
 
 pub(crate) use crush::Crush;
 pub(crate) use queries::{Band, LocalCapsule};
-pub(crate) use space::{Cache, Space};
+pub(crate) use space::{Cache, Nearby, Space};
 pub use travel::{Response, Travelled};
 
 use crate::math::scalar::{self, max, min};

@@ -17,7 +17,7 @@ const FACE_BIAS: f32 = 0.2 * SLOP;
 const FLOOR_REACH: f32 = 1.12;
 
 /// A capsule whose axis runs `length` from `start` along `up`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct LocalCapsule {
     pub start: Vec3,
     pub up: Vec3,

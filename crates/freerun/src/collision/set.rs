@@ -23,8 +23,6 @@ impl Default for Extent {
 }
 
 impl Extent {
-    pub const EVERYWHERE: Self = Self { min: Vec3::splat(f32::MIN), max: Vec3::splat(f32::MAX) };
-
     #[inline]
     pub fn spanning(a: Vec3, b: Vec3) -> Self {
         Self { min: a.min(b), max: a.max(b) }
@@ -38,6 +36,10 @@ impl Extent {
     /// The box that this one sweeps out along an offset.
     pub fn swept(self, by: Vec3) -> Self {
         Self { min: self.min + by.min(Vec3::ZERO), max: self.max + by.max(Vec3::ZERO) }
+    }
+
+    pub fn union(&self, other: &Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
     #[inline]
@@ -106,7 +108,6 @@ impl Set {
         self.blocks.clear();
         self.boxes.clear();
         self.owners.clear();
-        self.volumes.clear();
         (self.len, self.anchor) = (0, anchor);
     }
 
@@ -118,6 +119,11 @@ impl Set {
             surface: source.surface_in_world(),
             is_character,
         });
+    }
+
+    #[inline]
+    pub fn surfaces(&self) -> impl Iterator<Item = &Surface> {
+        self.owners.iter().map(|owner| &owner.surface)
     }
 
     /// Makes the set ready for queries, once all its primitives are in.

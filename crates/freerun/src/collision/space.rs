@@ -7,9 +7,11 @@ use super::carry::Movers;
 use super::lanes::F4;
 use super::planes::Obstacle;
 use super::set::{Extent, Set};
-use super::{Contact, Touch};
+use super::{Contact, LocalCapsule, Touch};
 use crate::math::scalar::max;
-use crate::{DVec3, Geometry, Layers, Moment, Ray, Region, Revision, Sink, Vec3};
+use crate::{
+    DVec3, Geometry, Layers, Moment, PrimitiveId, Ray, Region, Revision, Sink, Surface, Vec3,
+};
 
 /// The spacing of anchors. Within it, single precision is good to a few micrometres.
 const ANCHOR_SPACING: f64 = 16.0;
@@ -17,6 +19,9 @@ const ANCHOR_SPACING: f64 = 16.0;
 const PADDING: f32 = 0.45;
 const LOOK_AHEAD: f32 = 0.25;
 const MAX_LOOK_AHEAD: f32 = 4.0;
+/// A query within this of the capsule is gathered together with it, taken to be this thick.
+const KEPT_TOGETHER: f32 = 2.5;
+const USUAL_RADIUS: f32 = 0.35;
 /// Gathering goes this much further than what is then relied on, to cover rounding.
 const ALLOWANCE: f32 = 0.03;
 
@@ -30,12 +35,15 @@ pub(crate) struct Cache {
     pub(super) movers: Movers,
     pub(super) touches: Vec<Touch>,
     pub(super) rests: Vec<Touch>,
+    order: Vec<(PrimitiveId, usize)>,
     /// Blocks whose edges may matter: which set, which block, which lanes, and the bound that their planes give.
     pub(super) edges: Vec<(usize, usize, u32, F4)>,
     pub(super) obstacles: Vec<Obstacle>,
     pub contacts: Vec<Contact>,
     /// The answer to a move's own question.
     pub nearby: Vec<Contact>,
+    /// That question, if it was about the capsule, since several moves ask the same one.
+    pub asked: Option<Nearby>,
 }
 
 impl Default for Cache {
@@ -48,12 +56,22 @@ impl Default for Cache {
             movers: Movers::default(),
             touches: Vec::with_capacity(16),
             rests: Vec::with_capacity(16),
+            order: Vec::with_capacity(16),
             edges: Vec::with_capacity(32),
             obstacles: Vec::with_capacity(super::planes::MAX_OBSTACLES),
             contacts: Vec::with_capacity(8),
             nearby: Vec::with_capacity(16),
+            asked: None,
         }
     }
+}
+
+/// A question about what is near the capsule.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Nearby {
+    pub capsule: LocalCapsule,
+    pub velocity: Vec3,
+    pub reach: f32,
 }
 
 pub(crate) struct Space<'a> {
@@ -63,6 +81,11 @@ pub(crate) struct Space<'a> {
     pub layers: Layers,
     /// Which way to gather further. It affects only speed.
     pub velocity: Vec3,
+    /// The ends of the capsule as the step began, which stay gathered. It affects only speed.
+    pub feet: DVec3,
+    pub to_head: Vec3,
+    /// False once it is known that there is nothing moving to gather.
+    pub anything_moves: bool,
 }
 
 impl Space<'_> {
@@ -83,6 +106,7 @@ impl Space<'_> {
         }
         cache.moving.covers = Extent::default();
         cache.movers.reset();
+        (cache.asked, self.anything_moves) = (None, true);
     }
 
     #[inline]
@@ -111,19 +135,24 @@ impl Space<'_> {
         if !self.cache.fixed.covers.contains(extent) {
             self.gather_fixed(&extent.swept(next_query));
         }
-        if !self.cache.moving.covers.contains(extent) {
+        if self.anything_moves && !self.cache.moving.covers.contains(extent) {
             self.gather_moving(extent.swept(next_query).grown(Vec3::splat(PADDING)));
         }
     }
 
     #[inline(never)]
     fn gather_fixed(&mut self, extent: &Extent) {
-        let covers = extent
+        // A probe above the head must not make the cache drop the floor, to gather it again at once.
+        let feet = self.local(self.feet);
+        let capsule = Extent::spanning(feet, feet + self.to_head).grown(Vec3::splat(USUAL_RADIUS));
+        let is_near = capsule.grown(Vec3::splat(KEPT_TOGETHER)).contains(extent);
+        let covers = if is_near { extent.union(&capsule) } else { *extent }
             .grown(Vec3::splat(PADDING))
             .swept((self.velocity * LOOK_AHEAD).clamp_length(MAX_LOOK_AHEAD));
         let region = self.region(covers);
         let Cache { fixed, anchor, .. } = &mut *self.cache;
         fixed.clear(*anchor);
+        fixed.volumes.clear();
         fixed.covers = covers;
         self.geometry.gather(&region, &mut Sink::new(fixed));
         fixed.seal();
@@ -143,14 +172,41 @@ impl Space<'_> {
         }
     }
 
+    /// What is near a capsule, in order of id.
+    pub fn near_capsule(&mut self, question: Nearby) -> &[Contact] {
+        if self.cache.asked != Some(question) {
+            self.touches(&question.capsule, question.reach);
+            self.contacts_nearby(question.velocity);
+            self.cache.asked = Some(question);
+        }
+        &self.cache.nearby
+    }
+
+    /// False if no surface within `reach` of a capsule is of some kind. It is far cheaper than finding them.
+    #[inline]
+    pub fn may_be_near(
+        &mut self,
+        capsule: &LocalCapsule,
+        reach: f32,
+        kind: impl Fn(&Surface) -> bool,
+    ) -> bool {
+        let axis = Extent::spanning(capsule.start, capsule.start + capsule.up * capsule.length);
+        self.cover(&axis.grown(Vec3::splat(capsule.radius + reach)), Vec3::ZERO);
+        self.cache.fixed.surfaces().any(&kind) || self.cache.moving.surfaces().any(&kind)
+    }
+
     /// The latest touches as contacts, in order of id.
     pub fn contacts_nearby(&mut self, velocity: Vec3) -> &[Contact] {
+        self.cache.asked = None;
         let mut nearby = std::mem::take(&mut self.cache.nearby);
         nearby.clear();
-        nearby.extend(
-            self.cache.touches.iter().map(|touch| self.contact(touch, touch.amount, velocity)),
-        );
-        nearby.sort_unstable_by_key(|contact| contact.id);
+        // Contacts are large, so it is their places that are sorted.
+        let Cache { touches, order, .. } = &mut *self.cache;
+        order.clear();
+        order.extend(touches.iter().enumerate().map(|(at, touch)| (touch.id, at)));
+        order.sort_unstable_by_key(|&(id, _)| id);
+        let touches = self.cache.order.iter().map(|&(_, at)| &self.cache.touches[at]);
+        nearby.extend(touches.map(|touch| self.contact(touch, touch.amount, velocity)));
         self.cache.nearby = nearby;
         &self.cache.nearby
     }

@@ -14,11 +14,13 @@ impl Space<'_> {
     }
 
     /// Gathers, if it must, every volume that an upright capsule meets while its feet move between two points.
-    #[inline]
+    #[inline(always)]
     pub fn cover_capsule(&mut self, from: DVec3, to: DVec3, up: Vec3, height: f32, radius: f32) {
-        let lower = Extent::spanning(self.local(from) + up * radius, self.local(to) + up * radius);
-        let axis = lower.swept(up * (height - 2.0 * radius));
-        self.cover(&axis.grown(Vec3::splat(radius)), Vec3::ZERO);
+        let half_path = to.to(from) * 0.5;
+        let middle = self.local(to) + half_path + up * (0.5 * height);
+        let half_axis = up.map(f32::abs) * (0.5 * height - radius);
+        let half = half_axis + half_path.map(f32::abs) + Vec3::splat(radius);
+        self.cover(&Extent { min: middle - half, max: middle + half }, Vec3::ZERO);
     }
 
     #[inline]

@@ -140,8 +140,11 @@ impl<G: Game> Move<G> for Ladder {
 
 /// The direction out of a ladder that the stick pushes at.
 fn pushed_at<G: Game>(character: &mut Character<'_, G>) -> Option<Vec3> {
-    let wish = character.wish().try_normalize()?;
     let in_volume = in_volume(character);
+    if !(in_volume || character.is_near(REACH, |surface| surface.ladder)) {
+        return None;
+    }
+    let wish = character.wish().try_normalize()?;
     if let Some(rungs) = find_rungs(character, -wish, REACH, in_volume) {
         let out = character.level(rungs.face_normal).normalize_or_zero();
         let leaving = (character.velocity() - character.velocity_of(rungs.id.body)).dot(out);
@@ -194,6 +197,9 @@ fn find_rungs<G: Game>(
     reach: f32,
     in_volume: bool,
 ) -> Option<Contact> {
+    if !(in_volume || character.is_near(reach, |surface| surface.ladder)) {
+        return None;
+    }
     let up = character.up();
     let nearby = character.nearby(if in_volume { max(reach, WALL_REACH) } else { reach });
     let rungs = nearby.iter().filter(|wall| {
@@ -219,10 +225,12 @@ fn volume_ahead<G: Game>(
 ) -> bool {
     let axis = character.state().position().offset(character.up() * height);
     let probes = parts(character.tuning().body.radius + reach, THINNEST);
-    (0..=probes + 1).any(|probe| {
-        let point = axis.offset(ahead * (THINNEST * probe as f32));
-        character.depth_in(point, 0.0, |volume| volume.ladder).is_some()
-    })
+    let far = axis.offset(ahead * (THINNEST * (probes + 1) as f32));
+    character.has_volume_near(axis, far, |volume| volume.ladder)
+        && (0..=probes + 1).any(|probe| {
+            let point = axis.offset(ahead * (THINNEST * probe as f32));
+            character.depth_in(point, 0.0, |volume| volume.ladder).is_some()
+        })
 }
 
 /// One tick on the rungs.

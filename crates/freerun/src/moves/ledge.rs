@@ -90,6 +90,9 @@ impl<G: Game> Move<G> for Ledge {
             (character.wish().try_normalize()?, character.tuning().ledge.max_height);
         // A fast fall must not skip the ledge between two ticks.
         let lowest = hang_depth(character) - PEEK + min(rise, 0.0) * character.dt();
+        if is_open_ahead(character, wish, lowest, highest) {
+            return None;
+        }
         let grip = find_grip(character, Vec3::ZERO, lowest, highest)?;
         let above = character.state().position().to(grip.point).dot(up);
         let radius = character.tuning().body.radius;
@@ -140,6 +143,23 @@ fn hang_depth<G: Game>(character: &Character<'_, G>) -> f32 {
     min(max(HANG * body.height, beyond_mantle), ledge.max_height)
 }
 
+/// Whether nothing at all is ahead between two heights, which is nearly always so, and is cheap to tell.
+fn is_open_ahead<G: Game>(
+    character: &mut Character<'_, G>,
+    wish: Vec3,
+    lowest: f32,
+    highest: f32,
+) -> bool {
+    let (radius, reach) = (character.tuning().body.radius, character.tuning().ledge.reach);
+    let (bottom, height) = (character.up() * (lowest - radius), highest - lowest + 2.0 * radius);
+    // A ledge that is met at an angle is further along the stick than it is away.
+    let furthest = std::f32::consts::SQRT_2 * reach;
+    let count = scalar::parts(furthest, 1.5 * radius);
+    (1..=count)
+        .map(|at| bottom + wish * (furthest * at as f32 / count as f32))
+        .all(|place| character.is_clear(place, place, height))
+}
+
 /// The nearest edge to hold between two heights, for feet at an offset. Its normal points out, horizontally.
 fn find_grip<G: Game>(
     character: &mut Character<'_, G>,
@@ -188,7 +208,8 @@ fn hang<G: Game>(character: &mut Character<'_, G>) -> Option<Reason> {
     let distance = tuning.ledge.speed * dt;
     let mut next_from = |out: Vec3| {
         let sidestep = shimmy(character, out) * distance;
-        find_grip(character, sidestep, above - PEEK, above + PEEK)
+        (sidestep != Vec3::ZERO)
+            .then(|| find_grip(character, sidestep, above - PEEK, above + PEEK))?
     };
     // In an inner corner the next grip is on the other ledge, and the sidestep is along that one.
     let next = match next_from(held.normal) {

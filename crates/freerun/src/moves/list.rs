@@ -1,6 +1,7 @@
 //! The built-in moves in order of priority, and how a game edits that list.
 
 use crate::{Error, Game, Move, Name};
+use std::sync::Arc;
 
 /// Hands every built-in move to a macro, highest priority first.
 ///
@@ -35,7 +36,24 @@ macro_rules! with_built_in_moves {
 pub(crate) use with_built_in_moves;
 
 /// A move under its name.
-pub(crate) type Named<G> = (Name, Box<dyn Move<G>>);
+pub(crate) type Named<G> = (Name, Arc<dyn Move<G>>);
+
+/// A move that the tuning enables.
+pub(crate) struct Enabled<G: Game> {
+    pub named: Named<G>,
+    /// The moves that may take over from it, highest priority first. A step asks only these.
+    pub challengers: Vec<Named<G>>,
+}
+
+impl<G: Game> Enabled<G> {
+    pub fn all(moves: &[Named<G>]) -> Arc<[Self]> {
+        let enabled = moves.iter().enumerate().map(|(place, named)| {
+            let challengers = moves[..place].iter().filter(|(name, _)| named.1.yields_to(*name));
+            Self { named: named.clone(), challengers: challengers.cloned().collect() }
+        });
+        enabled.collect()
+    }
+}
 
 /// A game's moves, highest priority first. [`Game::moves`] edits the list.
 ///
@@ -53,7 +71,7 @@ pub struct Moves<G: Game = ()> {
 }
 
 struct Entry<G: Game> {
-    value: Box<dyn Move<G>>,
+    value: Arc<dyn Move<G>>,
     /// Whether it is a built-in move added since the first release.
     is_later: bool,
 }
@@ -68,7 +86,7 @@ pub(crate) struct Checked<G: Game> {
 macro_rules! entries {
     ($($module:ident::$move:ident $({ $tuning:ident, $memory:ident })?,)*) => {
         vec![$(Entry {
-            value: Box::new(super::$module::$move),
+            value: Arc::new(super::$module::$move),
             is_later: !concat!($(stringify!($tuning))?).is_empty(),
         }),*]
     };
@@ -114,7 +132,7 @@ impl<G: Game> Moves<G> {
 
     fn insert(&mut self, place: usize, new: impl Move<G>) -> &mut Self {
         let name = new.name();
-        self.list.insert(place, Entry { value: Box::new(new), is_later: false });
+        self.list.insert(place, Entry { value: Arc::new(new), is_later: false });
         self.list.retain(|entry| !(entry.is_later && entry.value.name() == name));
         self
     }

@@ -22,7 +22,7 @@ pub(crate) mod wingsuit;
 pub(crate) mod zipline;
 
 pub use list::Moves;
-pub(crate) use list::{Named, with_built_in_moves};
+pub(crate) use list::{Enabled, Named, with_built_in_moves};
 
 use crate::math::scalar::parts;
 use crate::{Ability, Appearance, Character, Event, Game, Name, State, Tuning, Vec3};
@@ -87,7 +87,7 @@ pub trait Move<G: Game = ()>: Send + Sync + 'static {
         None
     }
 
-    /// Whether a mode of higher priority may take over from this one.
+    /// Whether a mode of higher priority may take over from this one. It is asked once, when rules are made.
     fn yields_to(&self, other: Name) -> bool {
         true
     }

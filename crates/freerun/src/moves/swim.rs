@@ -8,8 +8,8 @@ use super::{grapple, mantle};
 use crate::math::scalar::{decay, max, min};
 use crate::tuning::table;
 use crate::{
-    Button, Character, Climb, ClimbProgress, Effect, Game, Move, Name, Reason, Response, Tuning,
-    Vec3,
+    BodyKey, Button, Character, Climb, ClimbProgress, Effect, Game, Move, Name, Reason, Response,
+    Tuning, Vec3,
 };
 use serde::{Deserialize, Serialize};
 
@@ -22,6 +22,9 @@ const CHEST: f32 = 0.9;
 const WADING: f32 = 0.82;
 /// How fast the last of the way to the surface is closed, in 1/s.
 const SURFACING_RATE: f32 = 6.0;
+/// Within this of floating, in metres, a swimmer whose look dips by less than this sine floats up as it goes.
+const SURFACE_LAYER: f32 = 2.0;
+const LEVEL_ENOUGH: f32 = 0.25;
 /// The drag that grows with the square of the speed, in 1/m. It is what stops a dive.
 const IMPACT_DRAG: f32 = 0.8;
 /// The most that water lifts a character on a rope, in multiples of its weight.
@@ -133,37 +136,44 @@ fn depth<G: Game>(character: &mut Character<'_, G>) -> Option<f32> {
     let (floating, swim) = (floating_depth(character), &character.tuning().swim);
     let waist = character.state().position().offset(character.up() * (WADING * floating));
     // Any deeper than this, the surface does not yet slow a swimmer who is rising.
-    let limit = floating + max(swim.speed, swim.float_speed) / SURFACING_RATE;
+    let limit = floating + SURFACE_LAYER + max(swim.speed, swim.float_speed) / SURFACING_RATE;
     character.depth_in(waist, limit, |volume| volume.water).map(|above| above + WADING * floating)
 }
 
+/// The water that the character is in. Of a river and the lake that it runs through, it is the river.
+fn water<G: Game>(character: &Character<'_, G>) -> Option<(BodyKey, Vec3)> {
+    let waters = character.volumes().filter(|(_, volume)| volume.water);
+    let currents = waters.map(|(body, volume)| (body, volume.current));
+    currents.max_by(|a, b| a.1.length_squared().total_cmp(&b.1.length_squared()))
+}
+
 fn current<G: Game>(character: &Character<'_, G>) -> Vec3 {
-    let water = character.volumes().filter(|(_, volume)| volume.water).last();
-    water.map_or(Vec3::ZERO, |(body, volume)| volume.current + character.velocity_of(body))
+    water(character).map_or(Vec3::ZERO, |(body, current)| current + character.velocity_of(body))
 }
 
 /// The velocity through the water that the player asks for.
-fn wanted<G: Game>(character: &Character<'_, G>) -> Vec3 {
+fn wanted<G: Game>(character: &Character<'_, G>, to_surface: f32) -> Vec3 {
     let (swim, up) = (&character.tuning().swim, character.up());
     let [right, forward] = character.input().movement();
     let rise = f32::from(character.held(Button::Jump)) - f32::from(character.held(Button::Crouch));
     let wish = character.look() * forward + character.forward().cross(up) * right + up * rise;
-    if wish == Vec3::ZERO && !character.held(Button::Crouch) {
-        return up * swim.float_speed;
-    }
-    wish.clamp_length(1.0) * (swim.speed * character.speed_scale())
+    let stroke = wish.clamp_length(1.0) * (swim.speed * character.speed_scale());
+    // Someone who has only fallen in, and swims on with a level look, means to swim on the surface.
+    let skimming = to_surface < SURFACE_LAYER && wish.dot(up) >= -LEVEL_ENOUGH * wish.length();
+    let floats = !character.held(Button::Crouch) && (wish == Vec3::ZERO || skimming);
+    if floats { stroke + up * max(swim.float_speed - stroke.dot(up), 0.0) } else { stroke }
 }
 
 fn stroke<G: Game>(character: &mut Character<'_, G>) {
-    let water = character.volumes().filter(|(_, volume)| volume.water).last();
-    if let Some((body, _)) = water {
+    if let Some((body, _)) = water(character) {
         character.ride(body);
     }
     character.crouch(character.held(Button::Crouch));
     let (swim, up, dt) = (&character.tuning().swim, character.up(), character.dt());
     let floating = floating_depth(character);
     let to_surface = depth(character).unwrap_or(WADING * floating) - floating;
-    let mut target = wanted(character) + current(character) + character.force() / swim.drag;
+    let mut target =
+        wanted(character, to_surface) + current(character) + character.force() / swim.drag;
     let own_rise = max(target.dot(up), max(swim.speed, swim.float_speed));
     let surfacing = to_surface * (1.0 - decay(SURFACING_RATE, dt)) / dt;
     target -= up * max(target.dot(up) - surfacing, 0.0);

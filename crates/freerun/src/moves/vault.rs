@@ -4,7 +4,7 @@
 //! horizontal speed stays as it is, and only the height is eased.
 
 use super::{mantle, wingsuit};
-use crate::math::scalar::{self, max, min, parts};
+use crate::math::scalar::{self, max, min, parts, smoothstep};
 use crate::tuning::table;
 use crate::{
     BodyKey, Button, Character, Contact, Game, Move, Name, Reason, Response, Tuning, Vec3,
@@ -13,8 +13,8 @@ use serde::{Deserialize, Serialize};
 
 const NAME: &str = "vault";
 /// How long before it would meet the obstacle the rise begins, and the least that the rise takes.
-const LEAD_TIME: f32 = 0.12;
-const LEAST_RISE_TIME: f32 = 0.08;
+const LEAD_TIME: f32 = 0.16;
+const LEAST_RISE_TIME: f32 = 0.12;
 /// No obstacle is looked for further away than this, in metres, however fast the run.
 const MAX_LEAD: f32 = 4.0;
 /// The feet clear the top by this much.
@@ -88,10 +88,8 @@ impl<G: Game> Move<G> for Vault {
         let Some(mut plan) = character.later().vault.plan else { return Some("finished") };
         let (rules, up, dt) = (character.rules(), character.up(), character.dt());
         let ahead = character.state().frame() * Vec3::from_yaw(plan.yaw);
-        let height_after = |ticks: u32| {
-            let to_go = 1.0 - min(rules.seconds(ticks) / plan.rise_time, 1.0);
-            plan.height * (1.0 - to_go * to_go)
-        };
+        let height_after =
+            |ticks: u32| plan.height * smoothstep(0.0, plan.rise_time, rules.seconds(ticks));
         let rise = height_after(plan.ticks.saturating_add(1)) - height_after(plan.ticks);
         character.ride(plan.obstacle);
         character.crouch(plan.crouched);

@@ -104,8 +104,8 @@ impl<G: Game> State<G> {
             eye_height: self.rules(rules).tuning().body.smooth_eyes.then(|| self.eye_height(rules)),
             ..Appearance::default()
         };
-        for (_, entry) in self.rules(rules).enabled.iter() {
-            entry.show(self, &mut appearance);
+        for enabled in self.rules(rules).enabled.iter() {
+            enabled.named.1.show(self, &mut appearance);
         }
         appearance
     }

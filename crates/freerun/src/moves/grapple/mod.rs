@@ -127,6 +127,9 @@ impl<G: Game> Move<G> for Grapple {
     }
 
     fn prepare(&self, character: &mut Character<'_, G>) {
+        if matches!(character.moves().grapple, Memory::Stowed) && !character.held(Button::Grapple) {
+            return forget_hook(character);
+        }
         let (pressed, swinging) =
             (character.pressed(Button::Grapple), character.state().mode() == NAME);
         let released = if character.tuning().grapple.hold {
@@ -157,11 +160,10 @@ impl<G: Game> Move<G> for Grapple {
             }
             _ => {}
         }
-        if !matches!(character.moves().grapple, Memory::Flying(_)) {
-            character.later().hook_drift = Vec3::ZERO;
-        }
-        if !matches!(character.moves().grapple, Memory::Attached(_)) {
-            character.later().wrapping.reset(Vec3::ZERO);
+        match character.moves().grapple {
+            Memory::Stowed => forget_hook(character),
+            Memory::Attached(_) => character.later().hook_drift = Vec3::ZERO,
+            Memory::Flying(_) => {}
         }
     }
 
@@ -255,6 +257,12 @@ impl Flight {
     fn tip(&self) -> DVec3 {
         self.origin.offset(self.direction * self.travelled)
     }
+}
+
+#[inline]
+fn forget_hook<G: Game>(character: &mut Character<'_, G>) {
+    character.later().hook_drift = Vec3::ZERO;
+    character.later().wrapping.reset(Vec3::ZERO);
 }
 
 fn wrap_if_wanted<G: Game>(character: &mut Character<'_, G>, rope: &mut Rope) -> Option<Reason> {

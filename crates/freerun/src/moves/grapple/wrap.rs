@@ -35,6 +35,7 @@ struct Pivot {
 
 impl Wrapping {
     /// Starts with the line along which the hook flew. Buffers are kept, so that ticks do not allocate.
+    #[inline]
     pub fn reset(&mut self, line: Vec3) {
         self.earlier.clear();
         self.line = line.canonical();

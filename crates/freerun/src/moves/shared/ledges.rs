@@ -77,12 +77,14 @@ impl<G: Game> Character<'_, G> {
     ) -> Option<Contact> {
         let (up, wish) = (self.up(), self.wish().try_normalize()?);
         let min_floor_up = self.rules().dimensions.min_floor_up;
-        let faced = self.nearby(reach).iter().filter(|wall| {
+        let nearby = Some(self.nearby(reach)).filter(|nearby| !nearby.is_empty())?;
+        let square = scalar::cos(max_angle + ANGLE_ALLOWANCE);
+        let faced = nearby.iter().filter(|wall| {
             let out = wall.normal.reject(up);
             !wall.is_character
                 && wall.normal.dot(up) < min_floor_up
                 && out.length() > LEAST_WALL_LEAN
-                && -wish.dot(out) >= scalar::cos(max_angle + ANGLE_ALLOWANCE) * out.length()
+                && -wish.dot(out) >= square * out.length()
                 && usable(wall)
         });
         faced

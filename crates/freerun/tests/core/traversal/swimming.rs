@@ -91,3 +91,22 @@ fn stairs_lead_out_of_a_pool() {
         assert_eq!(modes(&run), ["swim", "walk"]);
     }
 }
+
+#[test]
+fn whoever_runs_off_a_quay_and_only_holds_forward_comes_up_and_out_the_other_side() {
+    for setup in everywhere() {
+        let quays =
+            [[-9.0, 2.0], [22.0, 90.0]].map(|[from, to]| block([from, -9.0, -3.0], [to, 0.5, 3.0]));
+        let mut run = setup.at([0.0, 0.5, 0.0]).among(quays.into_iter().chain([sea()]));
+        assert_eq!(modes(run.forward().wait(8.0)), ["walk", "air", "swim", "walk"]);
+    }
+}
+
+#[test]
+fn a_teleport_out_of_water_raises_the_same_events_with_any_scratch() {
+    let mut run = with_preset(Preset::Parkour).at([0.0, -5.0, 0.0]).among([sea()]);
+    let (mut state, teleport) = (run.wait(0.5).state.clone(), Effect::teleport([9.0, -9.0, 0.0]));
+    let mut fresh = Scratch::default();
+    step(&mut state, &run.input, &[teleport], &run.rules, &run.world, &mut fresh);
+    assert_eq!(run.apply(teleport).ticks(1).now().events, fresh.events());
+}
