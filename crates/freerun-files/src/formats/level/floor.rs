@@ -30,6 +30,8 @@ const TOLERANCE: usize = 3;
 const MOST_WORK: usize = 1_000_000;
 /// How many triangles that is estimated from.
 const WITNESSES: usize = 64;
+/// A level with fewer triangles is searched quickly however they lie.
+const FEW: usize = 500;
 
 struct Spot {
     feet: DVec3,
@@ -142,9 +144,13 @@ struct Probe<'a> {
 impl<'a> Probe<'a> {
     fn new(world: &'a World, parts: &'a [Part]) -> Self {
         let solid = || parts.iter().filter(|part| part.solid);
-        let stride = solid().map(|part| part.triangles.len()).sum::<usize>() / WITNESSES + 1;
+        let count: usize = solid().map(|part| part.triangles.len()).sum();
+        let stride = count / WITNESSES + 1;
         let triangles = solid().flat_map(|part| (0..part.triangles.len()).map(move |i| (part, i)));
-        let witnesses = triangles.step_by(stride).map(|(part, i)| Bounds::of(part.corners_of(i)));
+        let witnesses = triangles
+            .step_by(stride)
+            .filter(|_| count > FEW)
+            .map(|(part, i)| Bounds::of(part.corners_of(i)));
         Self {
             world,
             parts: parts.iter().map(|part| (part.key, part)).collect(),
@@ -169,7 +175,9 @@ impl<'a> Probe<'a> {
         let ray = Ray::new(from, direction, length, Moment::new(0, 60));
         let hit = ray.cast(self.world);
         let to = ray.at(hit.map_or(length, |hit| hit.distance));
-        let met = self.witnesses.iter().filter(|bounds| bounds.meets_segment(from, to)).count();
+        let reach = Bounds::of([from, to]);
+        let near = self.witnesses.iter().filter(|bounds| bounds.meets(&reach));
+        let met = near.filter(|bounds| bounds.meets_segment(from, to)).count();
         // One witness may be one large floor. Several are a stack.
         self.work.set(self.work.get() + met.saturating_sub(1) * self.stride);
         hit

@@ -1,13 +1,14 @@
-//! Public levels and glTF samples, which are not ours to keep in the repository.
+//! Public levels, glTF samples and an animated figure, which are not ours to keep in the repository.
 //!
-//! `SAMPLES` names a folder with `levels/` and `gltf-samples/`. Each has a `SOURCES.md`, whose first
-//! table says what is expected. `.ci/run real-files` runs these tests.
+//! `SAMPLES` names a folder with `figure/`, `levels/` and `gltf-samples/`. The last two have a
+//! `SOURCES.md`, whose first table says what is expected.
+//! `.ci/run real-files` runs these tests.
 
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use freerun::{Input, Rules, Scratch, Tuning};
+use freerun::{Effect, Input, Rules, Scratch, State, Tuning};
 
 use super::*;
 
@@ -103,4 +104,26 @@ fn levels_have_their_triangles_and_somewhere_to_stand() {
             assert!(state.appearance(&rules).grounded, "{path:?}: {spawn:?}");
         }
     }
+}
+
+/// Quaternius's Universal Animation Library. The last key of this roll's root bone is at z = 4.9914.
+#[test]
+#[ignore = "needs the folder that SAMPLES names"]
+fn a_character_follows_the_figures_roll() {
+    let figure = &files(&folder("figure"), "*.gltf")[0];
+    let mut tuning = Tuning::default();
+    tuning.clips.insert("roll".into(), freerun_files::load_clip(figure, "Roll_RM").unwrap());
+    let (rules, floor): (Rules, _) =
+        (Rules::new(tuning, 60).unwrap(), obj("v -9 0 9\nv 9 0 9\nv 0 0 -30\nf 1 2 3"));
+    let (mut state, mut scratch) = (State::new([0.0; 3], &rules), Scratch::default());
+    for tick in 0..88 {
+        let effects = Vec::from_iter((tick == 0).then(|| Effect::clip("roll")));
+        freerun::step(&mut state, &Input::default(), &effects, &rules, floor.world(), &mut scratch);
+    }
+    assert!(
+        state.position().distance([0.0, 0.0, -4.9914].into()) < 0.005,
+        "{:?}",
+        state.position()
+    );
+    assert!(freerun_files::load_clip(figure, "Roll").unwrap_err().cause().contains("in place"));
 }

@@ -26,6 +26,8 @@ const TOLERANCE: f64 = 5e-4;
 /// A node that moves fewer metres than this, and turns fewer degrees than the next, is still.
 const STILL: f64 = 0.01;
 const UNTURNED: f64 = 1.0;
+/// Hips that end within this many metres of their start have only changed the pose.
+const SWAY: f64 = 0.3;
 /// A node that rests more metres than this above the origin is a pair of hips, not a root bone.
 const ON_THE_FLOOR: f64 = 0.1;
 /// How many nodes from the top are tried as the root.
@@ -89,17 +91,14 @@ fn clip(data: &Data, animation: &Animation) -> Result<Clip, String> {
                 curve.push([time, value]);
             }
         }
-        // Hips sway and come back. A root bone that moves at all means it.
-        let moves = |curve: &Vec<[f64; 2]>, least: f64| {
-            curve
-                .iter()
-                .rev()
-                .take(if is_hips { 1 } else { usize::MAX })
-                .any(|key| key[1].abs() > least)
+        let reaches = |curve: &[[f64; 2]], least: f64| curve.iter().any(|key| key[1].abs() > least);
+        let is_carried = if is_hips {
+            [&right, &forward].iter().any(|curve| reaches(&curve[curve.len() - 1..], SWAY))
+        } else {
+            [&right, &up, &forward].iter().any(|curve| reaches(curve, STILL))
+                || reaches(&turn, UNTURNED)
         };
-        if [&right, &up, &forward].into_iter().any(|curve| moves(curve, STILL))
-            || moves(&turn, UNTURNED)
-        {
+        if is_carried {
             let clip = Clip::new(curve(&right)?, curve(&up)?, curve(&forward)?);
             return Ok(clip.map_err(|cause| cause.to_string())?.with_turn(curve(&turn)?));
         }

@@ -28,6 +28,7 @@ pub fn outside<'b>(brushes: &'b [Brush], budget: &mut Budget) -> Result<Vec<Piec
     let mut pieces = Vec::new();
     for (own, brush) in brushes.iter().enumerate() {
         for face in &brush.faces {
+            budget.begin_face();
             let near = index.near(reach(&face.polygon), budget)?.into_iter().filter(|&i| i != own);
             let cutter = |i: usize| Cutter { brush: &brushes[i], wins_ties: rank(i) < rank(own) };
             let (clear, opaque): (Vec<_>, Vec<_>) = near.partition(|&i| is_clear[i]);

@@ -26,14 +26,22 @@ impl Index {
 }
 
 /// How many more comparisons of two pieces of geometry a map may ask for.
+///
+/// Most of it is earned face by face, so that a hopeless map is refused early.
 pub struct Budget(usize);
 
 impl Budget {
-    const FOR_ANY_MAP: usize = 50_000_000;
-    const FOR_EACH_FACE: usize = 1000;
+    const FOR_ANY_MAP: usize = 10_000_000;
+    /// The first face may be a floor that all the other brushes stand on.
+    const AHEAD_FOR_EACH_FACE: usize = 100;
+    const EARNED_BY_EACH_FACE: usize = 2000;
 
     pub fn for_faces(count: usize) -> Self {
-        Self(Self::FOR_ANY_MAP + Self::FOR_EACH_FACE * count)
+        Self(Self::FOR_ANY_MAP + Self::AHEAD_FOR_EACH_FACE * count)
+    }
+
+    pub fn begin_face(&mut self) {
+        self.0 = self.0.saturating_add(Self::EARNED_BY_EACH_FACE);
     }
 
     pub fn spend(&mut self, work: usize) -> Result<(), String> {

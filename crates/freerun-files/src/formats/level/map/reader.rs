@@ -109,7 +109,6 @@ impl<'e, 's> Reader<'e, 's> {
     ) -> Result<Heaps, String> {
         let mut heaps = Heaps::default();
         for WrittenBrush { line, sides } in written {
-            self.builder.budget.spend(sides.len() * sides.len())?;
             let Some(brush) = Brush::new(sides, &self.to_level, owner) else {
                 let warning =
                     format!("line {line}: a brush is open or encloses nothing, and was left out");
