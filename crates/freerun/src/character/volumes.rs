@@ -104,17 +104,6 @@ impl<G: Game> Character<'_, G> {
         self.space.volumes()
     }
 
-    /// False if no volume of some kind is near a segment. It only saves looking for one.
-    pub(crate) fn has_volume_near(
-        &mut self,
-        from: DVec3,
-        to: DVec3,
-        kind: impl Fn(&Volume) -> bool,
-    ) -> bool {
-        self.space.cover_volumes(from, to, SEAM);
-        self.space.volumes().any(|placed| kind(&placed.volume))
-    }
-
     /// Sets off a door or a lift: a body whose motion waits to be [triggered](crate::Motion::when_triggered).
     pub fn trigger(&mut self, body: BodyKey) {
         self.raise(Event::Triggered { body });

@@ -225,12 +225,10 @@ fn volume_ahead<G: Game>(
 ) -> bool {
     let axis = character.state().position().offset(character.up() * height);
     let probes = parts(character.tuning().body.radius + reach, THINNEST);
-    let far = axis.offset(ahead * (THINNEST * (probes + 1) as f32));
-    character.has_volume_near(axis, far, |volume| volume.ladder)
-        && (0..=probes + 1).any(|probe| {
-            let point = axis.offset(ahead * (THINNEST * probe as f32));
-            character.depth_in(point, 0.0, |volume| volume.ladder).is_some()
-        })
+    (0..=probes + 1).any(|probe| {
+        let point = axis.offset(ahead * (THINNEST * probe as f32));
+        character.depth_in(point, 0.0, |volume| volume.ladder).is_some()
+    })
 }
 
 /// One tick on the rungs.

@@ -1,5 +1,6 @@
 use super::*;
 use crate::ladder::{LADDER, LadderGame};
+use freerun::tuning::HookKind;
 
 #[test]
 fn a_wingsuit_dives_into_water_and_stays_there_with_glide_held() {
@@ -19,23 +20,51 @@ fn a_ladder_leads_out_of_water_and_back_into_it() {
     }
 }
 
+/// A run that has just got into each of the seven modes, under a roof to hook.
+fn in_each_mode(setup: &Setup) -> [(&'static str, Run); 7] {
+    let along = |kind, y: f32| line(kind, &[[-30.0, y, 0.0], [30.0, y, 0.0]]);
+    let deep = volume("sea", [-99.0, -9.0, -99.0], [99.0, 4.4, 99.0], |sea| sea.water = true);
+    let scenes = [
+        ("swim", vec![deep]),
+        ("ladder", vec![as_ladder(tower(9.0))]),
+        ("ledge", vec![tower(5.2)]),
+        ("vault", vec![tower(3.0), block([9.0, 3.0, -3.0], [10.4, 4.0, 3.0])]),
+        ("wall_climb", vec![tower(11.0)]),
+        ("zipline", vec![along(Line::Zipline, 5.0)]),
+        ("rail", vec![along(Line::Rail, 2.9)]),
+    ];
+    scenes.map(|(mode, scene)| {
+        let roof = block([-40.0, 12.0, -40.0], [40.0, 13.0, 40.0]);
+        let start = [if mode == "vault" { 2.0 } else { 0.6 }, 3.0, 0.0];
+        let setup = setup.clone().tune(|tuning| tuning.grapple.hook = HookKind::Instant);
+        let mut run = setup.at(start).among(scene.into_iter().chain([roof]));
+        run.input = run.input.with_button(Button::Jump, mode == "wall_climb");
+        run.forward().hold(Button::Sprint).until(|now| now.mode == mode).ticks(2).stick(0.0, 0.0);
+        (mode, run)
+    })
+}
+
 #[test]
-fn a_hook_takes_over_from_a_zipline_a_ladder_and_a_ledge() {
-    for setup in everywhere() {
-        let roof = || block([-40.0, 12.0, -40.0], [40.0, 13.0, 40.0]);
-        for (from, hold) in [
-            ("zipline", line(Line::Zipline, &[[-9.0, 5.0, 0.0], [9.0, 5.0, 0.0]])),
-            ("ladder", as_ladder(tower(9.0))),
-            ("ledge", tower(5.2)),
-        ] {
-            let mut run = setup.clone().at([0.6, 3.0, 0.0]).among([roof(), hold]);
-            run.forward()
-                .wait(0.3)
-                .stick(0.0, 0.0)
-                .look(180.0, 50.0)
-                .hold(Button::Grapple)
-                .wait(1.0);
-            assert_eq!(modes(&run), [from, "grapple"]);
+fn every_mode_answers_every_interruption_as_the_manual_says() {
+    let endings = ["grapple", "blink", "glide", "teleported", "withheld", "pushed"];
+    for (setup, ending) in everywhere().flat_map(|setup| endings.map(|it| (setup.clone(), it))) {
+        for (mode, mut run) in in_each_mode(&setup) {
+            match ending {
+                "grapple" => run.look(180.0, 60.0).hold(Button::Grapple),
+                "blink" => run.look(180.0, 0.0).hold(Button::Blink),
+                "glide" => run.hold(Button::Glide),
+                "teleported" => run.apply(Effect::teleport([0.0, 20.0, 0.0])),
+                "withheld" => run.apply(Effect::withhold(mode)),
+                _ => run.apply(Effect::impulse([-3.0, 0.0, 0.0])),
+            };
+            let goes_on = ending == "glide" || (mode, ending) == ("swim", "pushed");
+            let reason = (!goes_on).then_some(ending);
+            let ending = run.ticks(1).now().events.iter().find_map(|event| match event {
+                Event::Ended { name, reason, .. } if *name == mode => Some(*reason),
+                _ => None,
+            });
+            assert_eq!(ending, reason.map(Name::new), "{mode}");
+            assert_eq!(run.now().mode == mode, reason.is_none(), "{mode} after {reason:?}");
         }
     }
 }
