@@ -57,8 +57,10 @@ fn quays(harbour: &mut Builder) {
 
 /// It lies within the sea, so that it is entered last and its current is the one that counts.
 fn race(harbour: &mut Builder) {
+    /// The X at which it begins.
+    const HEAD: f64 = 106.0;
     let [x, z] = STAGE;
-    let stream = block(x..110.0, SEABED..-0.02, z - 7.0..z + 7.0);
+    let stream = block(x..HEAD, SEABED..-0.02, z - 7.0..z + 7.0);
     let stream = harbour.volume("race", Purpose::Water, stream);
     (stream.water, stream.current) = (true, Vec3::X * -4.0);
     for number in 0..6 {
@@ -69,11 +71,11 @@ fn race(harbour: &mut Builder) {
     }
 
     let hint = "Dive in, and the current between the buoys and the shed carries you home";
-    harbour.station("Current", [114.0, LOW_BANK, z], WEST, hint);
+    harbour.station("Current", [HEAD + 4.0, LOW_BANK, z], WEST, hint);
     harbour.scenery(
         "race/head",
         paint::TIMBER,
-        block(110.0..118.0, FOOTING..LOW_BANK, z - 4.0..z + 4.0),
+        block(HEAD..HEAD + 8.0, FOOTING..LOW_BANK, z - 4.0..z + 4.0),
     );
     harbour.checkpoint("Race", DVec3::new(x + 12.0, 0.0, z), WEST, 7.0);
 }

@@ -22,7 +22,7 @@ pub(super) fn build(harbour: &mut Builder) {
     crane(harbour, "crane 2", BERTH - 34.0, paint::STEEL);
 
     let hint = "Push at the ladder to climb it, and pull back to go down";
-    harbour.station("Ladder", [8.4, TERRACE, -97.0], NORTH, hint);
+    harbour.station("Ladder", [LEGS[1], TERRACE, -96.0], NORTH, hint);
     ladder(harbour, "crane 1/ladder", Facing::South, [LEGS[1], BERTH + STANCE], TERRACE..DECK);
 
     let hint = "Run off the end of the boom to catch the cable. Jump or crouch to let go";

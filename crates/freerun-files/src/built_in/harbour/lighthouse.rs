@@ -6,7 +6,7 @@ use freerun::{DVec3, Gravity, Vec3};
 use super::fittings::{Facing, panel, sea_ladder};
 use super::{FOOTING, HOMEWARD, MOLE, QUAY, paint};
 use crate::built_in::builder::{Builder, SOUTH, WEST};
-use crate::built_in::solid::{along_y, around, block, column, joined};
+use crate::built_in::solid::{along_y, around, block, column, joined, strut};
 use crate::formats::level::{Mesh, Purpose};
 
 /// The Z of the beacon's middle, and the height of its top.
@@ -14,13 +14,18 @@ const BEACON: [f64; 2] = [-25.0, 12.0];
 /// The height of the bastion that the lighthouse stands on, and the Z of its north edge.
 const BASTION: f64 = 10.0;
 const BASTION_EDGE: f64 = -2.0;
-pub(super) const GALLERY: f64 = 32.0;
+const GALLERY: f64 = 32.0;
+/// A hair above the gallery, so that their tops do not lie in one plane.
+const PLANK: f64 = GALLERY + 0.01;
+/// Where the teleporter leads: so far out that the lantern is not in the way of a camera behind.
+pub(super) const LOOKOUT: [f64; 3] = [MOLE - 7.0, PLANK, HOMEWARD];
 const CENTRE: [f64; 2] = [MOLE, HOMEWARD];
 
 pub(super) fn build(harbour: &mut Builder) {
     mole(harbour);
     beacon(harbour);
     tower(harbour);
+    plank(harbour);
     teleporter(harbour);
 }
 
@@ -112,6 +117,20 @@ fn tower(harbour: &mut Builder) {
     harbour.trim("lighthouse/bars", paint::IRON, joined(bars));
 }
 
+fn plank(harbour: &mut Builder) {
+    let (tip, z) = (MOLE - 14.0, HOMEWARD);
+    let plank = block(tip..MOLE - 5.0, GALLERY - 0.3..PLANK, z - 2.6..z + 2.6);
+    harbour.scenery("lighthouse/plank", paint::TIMBER, plank);
+    let brace = |side: f64| {
+        strut(
+            [MOLE - 3.4, GALLERY - 7.0, z + side],
+            [tip + 3.0, GALLERY - 0.3, z + 2.0 * side],
+            0.3,
+        )
+    };
+    harbour.scenery("lighthouse/braces", paint::IRON, joined([-1.0, 1.0].map(brace)));
+}
+
 fn teleporter(harbour: &mut Builder) {
     let hint = "The blue doorway takes you to the top";
     harbour.station("Teleporter", [MOLE, BASTION, 5.0], SOUTH, hint);
@@ -121,7 +140,7 @@ fn teleporter(harbour: &mut Builder) {
     let doorway =
         panel(Facing::North, [MOLE, porch - 0.02], 2.4, BASTION + 0.02..BASTION + 3.0, 0.3);
     let doorway = harbour.volume("teleporter", Purpose::Plain, doorway);
-    doorway.teleport = Some(DVec3::new(MOLE - 3.5, GALLERY, HOMEWARD));
+    doorway.teleport = Some(LOOKOUT.into());
     doorway.facing = Some(Vec3::from_yaw(WEST));
     harbour.checkpoint("Lighthouse", DVec3::new(MOLE, BASTION, porch - 3.0), SOUTH, 4.0);
 }

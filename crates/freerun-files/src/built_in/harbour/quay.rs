@@ -136,7 +136,7 @@ fn pump_house(harbour: &mut Builder) {
     harbour.scenery("pump house", paint::WHITE, block(-5.0..10.0, SUNK..cornice, back..front));
     let terrace = block(-5.0..10.0, cornice..TERRACE, back..front);
     harbour.add("pump house/ledge", Purpose::Ledge, terrace);
-    let upper = block(-4.7..4.5, TERRACE..TERRACE + 5.0, back + 0.3..front - 0.25);
+    let upper = block(-4.7..4.5, TERRACE..TERRACE + 5.0, front - 5.0..front - 0.25);
     harbour.scenery("pump house/upper floor", paint::WHITE, upper);
 
     let glass = [

@@ -82,7 +82,7 @@ fn cargo(harbour: &mut Builder) {
 /// It outweighs the default gravity by 8 m/s², and ends where a rider will coast on to the roof.
 fn updraught(harbour: &mut Builder) {
     let hint = "A force: the air from the vent lifts you onto the bridge";
-    harbour.station("Updraught", [93.0, AISLE, BERTH + 1.0], EAST, hint);
+    harbour.station("Updraught", [93.0, AISLE, BERTH + 1.6], EAST, hint);
     let vent = |y| block(BRIDGE.start - 6.0..BRIDGE.start - 0.05, y, BERTH - 2.5..BERTH + 2.5);
     harbour.trim("ship/vent", paint::IRON, vent(DECK..AISLE + 0.02));
     let air = vent(AISLE + 0.05..BRIDGE_TOP - 1.5);

@@ -3,17 +3,17 @@
 use freerun::DVec3;
 
 use super::fittings::{Facing, panel, sea_ladder, windows};
-use super::lighthouse::GALLERY;
-use super::{FOOTING, HOMEWARD, MOLE, QUAY, paint};
+use super::lighthouse::LOOKOUT;
+use super::{FOOTING, HOMEWARD, QUAY, paint};
 use crate::built_in::builder::{Builder, WEST};
 use crate::built_in::solid::{along_x, block, joined, strut};
 use crate::formats::level::Purpose;
 
 /// The middle of the beam's near, lower edge, and the height of the peg below it.
-pub(super) const BEAM: [f64; 3] = [124.0, 44.0, HOMEWARD];
+pub(super) const BEAM: [f64; 3] = [120.0, 44.0, HOMEWARD];
 const PEG: f64 = 31.0;
 /// The X of the shed's ends, and the `[z, y]` of its ridge.
-const SHED: [f64; 2] = [62.0, 108.0];
+const SHED: [f64; 2] = [58.0, 104.0];
 const RIDGE: [f64; 2] = [HOMEWARD + 1.5, 22.0];
 /// From the ridge to the eaves, level. The roof's pitch is then 50°, too steep to stand on.
 const SPAN: f64 = 17.5;
@@ -27,9 +27,7 @@ pub(super) fn build(harbour: &mut Builder) {
 fn gantry(harbour: &mut Builder) {
     let [x, y, z] = BEAM;
     let hint = "Hook the high beam and run off. The rope bends round the peg: let go as you rise";
-    harbour.station("Rope and peg", [MOLE - 3.5, GALLERY, z], WEST, hint);
-    let plank = block(MOLE - 10.0..MOLE - 5.0, GALLERY - 0.35..GALLERY - 0.02, z - 1.2..z + 1.2);
-    harbour.scenery("lighthouse/plank", paint::TIMBER, plank);
+    harbour.station("Rope and peg", LOOKOUT, WEST, hint);
 
     harbour.add("gantry/beam", Purpose::Anchor, block(x - 3.0..x, y..y + 3.0, z - 14.0..z + 14.0));
     let peg = block(x - 1.4..x - 0.6, PEG - 0.4..PEG + 0.4, z - 12.0..z + 12.0);

@@ -50,6 +50,23 @@ fn the_pilot_surfs_the_roof_for_a_second_or_more() {
 }
 
 #[test]
+fn with_quakes_air_the_roof_is_surfed_to_its_far_end() {
+    let harbour = Venue { rules: Rules::new(Preset::Quake.tuning(), 60).unwrap(), ..harbour() };
+    let height_at_the_end = |sideways| {
+        let states = harbour.play(harbour.station("Surf"), 8.0, |state| {
+            if state.position().y > 22.0 {
+                sprint()
+            } else {
+                Input::default().with_move(sideways, 0.0)
+            }
+        });
+        states.iter().map(State::position).find(|at| at.x < 59.0).map(|at| at.y)
+    };
+    assert!(height_at_the_end(1.0).is_some_and(|y| y > 5.0), "{:?}", height_at_the_end(1.0));
+    assert_eq!(height_at_the_end(0.0), None);
+}
+
+#[test]
 fn stations_that_need_only_a_sprint_lead_where_their_signs_say() {
     let harbour = harbour();
     let leads = |name, seconds, arrived: fn(&State) -> bool| {
@@ -71,7 +88,7 @@ fn stations_that_need_only_a_sprint_lead_where_their_signs_say() {
 fn the_current_carries_a_swimmer_who_does_nothing_to_the_landing_stage() {
     let harbour = harbour();
     let states = harbour.play(harbour.station("Current"), 20.0, |state| {
-        if state.position().x > 109.0 { sprint() } else { Input::default() }
+        if state.position().x > 105.0 { sprint() } else { Input::default() }
     });
     let [before, after] = [5, 15].map(|second| states[60 * second].position().x);
     assert!((before - after - 4.0 * 10.0).abs() < 0.05, "from {before} to {after}");
@@ -112,13 +129,13 @@ fn the_gap_to_the_lighthouse_takes_the_weak_gravity() {
 
 #[test]
 fn the_peg_catches_the_rope() {
-    let (beam, peg) = (DVec3::new(124.0, 44.5, 20.0), DVec3::new(123.0, 31.0, 20.0));
+    let (beam, peg) = (DVec3::new(120.0, 44.5, 20.0), DVec3::new(119.0, 31.0, 20.0));
     let harbour = harbour();
     let states = harbour.play(harbour.station("Rope and peg"), 4.0, |state| {
         let (_, pitch) = state.angles_toward(state.eye(&harbour.rules).to(beam));
-        let on_plank = state.position().x > 139.0;
+        let on_plank = state.position().x > 135.0;
         let input = if on_plank { sprint() } else { Input::default() };
-        input.with_look(0.0, pitch).with_button(Grapple, state.position().x < 144.0)
+        input.with_look(0.0, pitch).with_button(Grapple, state.position().x < 140.0)
     });
     // A straight rope would carry on to about as far beyond the beam as it began before it.
     let beyond: Vec<_> = states.iter().filter(|state| state.position().x < peg.x).collect();
