@@ -6,7 +6,7 @@ use bevy::prelude::*;
 /// A bone that gets farther than this from where it began, in metres, travels.
 const LEAST_TRAVEL: f32 = 0.01;
 /// The same for its turn about the figure's up, in radians.
-const LEAST_TURN: f32 = 0.02;
+const LEAST_TURN: f32 = 1f32.to_radians();
 /// A bone that rests higher than this, in metres, is the hips and no root bone.
 const ON_THE_FLOOR: f32 = 0.1;
 /// How many moments of an animation are looked at for a root bone's travel.

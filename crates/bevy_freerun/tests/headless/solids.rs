@@ -200,3 +200,21 @@ fn a_disabled_solid_blocks_nothing_until_it_is_enabled() {
         assert_near(rig.walk_from_origin().z, -2.15, 0.01);
     }
 }
+
+#[test]
+fn triangles_with_no_area_leave_a_doorway_open() {
+    let mut rig = Rig::new().floored();
+    // Two door posts in one strip, stitched together across the gap by repeated indices.
+    let post = |x: f32| [[x, 0.0], [x, 2.0], [x + 1.0, 0.0], [x + 1.0, 2.0]];
+    let corners: Vec<_> =
+        [post(-3.0), post(2.0)].concat().iter().map(|&[x, y]| [x, y, -3.0]).collect();
+    let posts = Mesh::new(PrimitiveTopology::TriangleStrip, RenderAssetUsages::default())
+        .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, corners)
+        .with_inserted_indices(bevy::mesh::Indices::U32(vec![0, 1, 2, 3, 3, 4, 4, 5, 6, 7]));
+    let posts = rig.mesh(posts);
+    rig.spawn((posts, Solid::default()));
+    let wire = rig.block([0.0, 1.0, -4.0], [9.0, 1.0, 1.0]);
+    rig.edit::<Transform>(wire).scale = Vec3::X;
+    let end = rig.walk_from_origin();
+    assert!(end.z < -5.0 && end.x == 0.0, "{end}");
+}

@@ -6,7 +6,7 @@ mod lettering;
 mod obj;
 mod paint;
 pub mod palette;
-mod scenery;
+pub mod scenery;
 mod signs;
 mod volumes;
 

@@ -9,7 +9,7 @@ use freerun_files::{Part, Purpose};
 use super::{Finish, Paint, facets, gltf, obj, palette, volumes};
 use crate::venue::{Furnish, Scenery, Venue};
 
-pub(super) fn plugin(app: &mut App) {
+pub fn plugin(app: &mut App) {
     let finish = gltf::finish.run_if(resource_exists::<gltf::Loading>);
     app.add_systems(Update, (begin.in_set(Furnish), finish, move_parts).chain());
 }
@@ -25,35 +25,33 @@ fn begin(world: &mut World) {
 
 /// Draws the chosen parts from their collision meshes, and the volumes that have no look of their own.
 pub(super) fn paint_parts(world: &mut World, chosen: impl Fn(&Part) -> bool) {
-    world.resource_scope(|world, venue: Mut<Venue>| {
-        let parts = venue.level.parts();
-        // A map has its water twice: as brushes to swim in, and as a surface to see.
-        let is_surface = |part: &Part| part.purpose() == Purpose::Water && part.volume().is_none();
-        let has_surfaces = parts.iter().any(is_surface);
-        for part in parts.iter().filter(|part| chosen(part) || !part.is_visible()) {
-            let look = match part.volume() {
-                Some(volume) if volume.water && has_surfaces && !part.is_visible() => None,
-                Some(volume) => volumes::look_of(part, volume),
-                None => part
-                    .is_visible()
-                    .then(|| (facets::mesh(part.vertices(), part.triangles()), paint_for(part))),
-            };
-            if let Some((mesh, paint)) = look {
-                spawn_part(world, part, mesh, paint);
-            }
+    let parts = world.resource::<Venue>().level.parts();
+    // A map has its water twice: as brushes to swim in, and as a surface to see.
+    let is_surface = |part: &Part| part.purpose() == Purpose::Water && part.volume().is_none();
+    let has_surfaces = parts.iter().any(is_surface);
+    let look_of = |part: &Part| match part.volume() {
+        Some(volume) if volume.water && has_surfaces && !part.is_visible() => None,
+        Some(volume) => volumes::look_of(part, volume),
+        None => part
+            .is_visible()
+            .then(|| (facets::mesh(part.vertices(), part.triangles()), paint_for(part))),
+    };
+    // Gathered first, since `resource_scope` would mark the venue as changed.
+    let drawn: Vec<_> = (parts.iter().filter(|part| chosen(part) || !part.is_visible()))
+        .filter_map(|part| {
+            Some((look_of(part)?, part.pose(), part.moves().then_some(Moving(part.key()))))
+        })
+        .collect();
+    for ((mesh, paint), pose, moving) in drawn {
+        let is_clear = paint.alpha_mode() != AlphaMode::Opaque;
+        let look = (Mesh3d(world.add_asset(mesh)), MeshMaterial3d::<Paint>(world.add_asset(paint)));
+        let mut entity = world.spawn((look, pose.to_bevy(), Scenery));
+        if is_clear {
+            entity.insert(NotShadowCaster);
         }
-    });
-}
-
-fn spawn_part(world: &mut World, part: &Part, mesh: Mesh, paint: Paint) {
-    let is_clear = paint.alpha_mode() != AlphaMode::Opaque;
-    let look = (Mesh3d(world.add_asset(mesh)), MeshMaterial3d::<Paint>(world.add_asset(paint)));
-    let mut drawn = world.spawn((look, part.pose().to_bevy(), Scenery));
-    if is_clear {
-        drawn.insert(NotShadowCaster);
-    }
-    if part.moves() {
-        drawn.insert(Moving(part.key()));
+        if let Some(moving) = moving {
+            entity.insert(moving);
+        }
     }
 }
 
@@ -80,7 +78,7 @@ fn paint_for(part: &Part) -> Paint {
         Purpose::Ledge => palette::LEDGE,
         Purpose::Roof | Purpose::Slope => palette::SLIDE,
         Purpose::Anchor => palette::HOOK,
-        _ if part.moves() => palette::MOVING,
+        _ if part.moves() && part.colour().is_none() => palette::MOVING,
         _ => part.colour().map_or(palette::CHALK, |[r, g, b, _]| Color::linear_rgb(r, g, b)),
     };
     Paint::new(Finish::Grid, colour)

@@ -15,6 +15,7 @@ use bevy_freerun::prelude::*;
 use tempfile::TempDir;
 
 use crate::args::Args;
+use crate::look::{Paint, scenery};
 use crate::play::Hero;
 use crate::setup::{Outcome, Setup};
 use crate::ui::{Notices, Shortcut};
@@ -51,7 +52,9 @@ impl Home {
         let mut setup = Setup::read(&args)?;
         setup.shoot(&args)?;
         let mut app = App::new();
-        app.add_plugins((MinimalPlugins, StatesPlugin));
+        app.add_plugins((MinimalPlugins, StatesPlugin, AssetPlugin::default(), scenery::plugin))
+            .init_asset::<Mesh>()
+            .init_asset::<Paint>();
         crate::add_game(&mut app, &args, setup)?;
         let tick = Time::<Fixed>::from_hz(crate::TICK_RATE.into()).timestep();
         app.insert_resource(TimeUpdateStrategy::ManualDuration(tick));

@@ -1,7 +1,7 @@
 //! A designer's loop: save the level, and play on in it.
 
 use super::{Game, Home};
-use crate::venue::Venue;
+use crate::venue::{Scenery, Venue};
 
 impl Game {
     /// Runs frames while another thread reads the level.
@@ -55,4 +55,19 @@ fn a_level_brings_its_preset_unless_the_player_chose_another() {
             swims
         );
     }
+}
+
+#[test]
+fn a_level_is_drawn_once_and_until_it_is_changed() {
+    use bevy::prelude::*;
+    let home = Home::with_samples();
+    let mut game = home.start("@/yard.obj").unwrap();
+    let drawn = |game: &mut Game| -> Vec<Entity> {
+        game.frames(3);
+        game.world_mut().query_filtered::<Entity, With<Scenery>>().iter(game.world()).collect()
+    };
+    let yard = drawn(&mut game);
+    assert_eq!((yard.len(), &drawn(&mut game)), (2, &yard));
+    game.choose_level("course");
+    assert!(drawn(&mut game).iter().all(|entity| !yard.contains(entity)));
 }

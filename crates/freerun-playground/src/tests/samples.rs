@@ -74,12 +74,12 @@ fn a_released_best_run_is_the_ghost_and_passes_every_gate() {
 }
 
 #[test]
-fn a_finished_run_is_the_next_ghost() {
-    let home = Home(tempfile::tempdir().unwrap());
-    let mut game = home.start("course").unwrap();
+fn a_finished_run_on_the_harbour_is_the_next_ghost_and_the_courses_best_stays() {
+    let home = Home::with_samples();
+    let mut game = home.start("harbour").unwrap();
     game.pilot_until(|game| game.notice().starts_with("Finished in"));
     let time = game.notice().split([' ', ',']).nth(2).unwrap().to_owned();
-    for (level, time) in [("course", time.as_str())] {
+    for (level, time) in [("harbour", time.as_str()), ("course", "0:41.11")] {
         let mut game = home.start(level).unwrap();
         game.pilot_until(|game| game.the::<Ghost>().is_some());
         assert!(game.rival().ends_with(&format!("best {time}")), "{}", game.rival());
