@@ -55,7 +55,7 @@ fn quays(harbour: &mut Builder) {
     harbour.add("slipway", Purpose::Floor, along_z(20.0..30.0, &slipway));
 }
 
-/// It lies within the sea, so that it is entered last and its current is the one that counts.
+/// Its top is just below the sea's, so that the two do not lie in one plane.
 fn race(harbour: &mut Builder) {
     /// The X at which it begins.
     const HEAD: f64 = 106.0;

@@ -81,6 +81,7 @@ fn stations_that_need_only_a_sprint_lead_where_their_signs_say() {
     leads("Rail", 8.0, |state| stands_at(state, QUAY));
     leads("Launch", 4.0, |state| stands_at(state, 12.0));
     leads("Teleporter", 2.0, |state| stands_at(state, 32.0));
+    leads("Current", 12.0, |state| stands_at(state, 0.5) && state.position().x < 38.0);
     leads("Swim", 2.0, |state| state.mode() == "swim");
 }
 
