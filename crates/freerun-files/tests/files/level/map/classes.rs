@@ -1,6 +1,6 @@
 //! What entities become.
 
-use freerun::{Event, Input, Rules, Scratch, State, Tuning, Volume};
+use freerun::{Event, Input, Preset, Rules, Scratch, State, Volume};
 use freerun_files::Entity;
 
 use super::*;
@@ -25,7 +25,7 @@ fn offsets<const N: usize>(level: &Level, entity: usize, seconds: [f64; N]) -> [
 
 /// Plays a character from `feet` for some seconds, setting off what it triggers.
 fn play(level: &Level, feet: [f64; 3], input: Input, seconds: u32) -> Vec<DVec3> {
-    let rules: Rules = Rules::new(Tuning::default(), 60).unwrap();
+    let rules: Rules = Rules::new(Preset::Parkour.tuning(), 60).unwrap();
     let (mut world, mut state, mut scratch) =
         (level.world().clone(), State::new(feet, &rules), Scratch::default());
     let mut step = |_| {
@@ -205,11 +205,12 @@ fn a_layer_that_is_omitted_from_export_is_left_out() {
 }
 
 #[test]
-fn the_lift_the_pad_and_the_teleporter_of_the_yard_lead_to_its_terrace() {
+fn four_ways_lead_to_the_terrace_of_the_yard() {
     let yard = map(YARD);
     assert_eq!(yard.warnings(), [""; 0]);
     for (way, feet, input) in [
         ("lift", [-6.0, 0.25, -7.0], Input::default()),
+        ("ladder", [-6.0, 0.0, -13.25], northward().with_look(90.0, 0.0)),
         ("pad", [-12.0, 0.0, 4.0], Input::default()),
         ("door and teleporter", [0.0; 3], Input::default().with_move(0.0, -1.0)),
     ] {
@@ -217,6 +218,13 @@ fn the_lift_the_pad_and_the_teleporter_of_the_yard_lead_to_its_terrace() {
             |feet: &DVec3| (feet.y - 6.0).abs() < 1e-3 && feet.x < -4.0 && feet.z < -4.0;
         assert!(play(&yard, feet, input, 4).iter().any(on_terrace), "{way}");
     }
+}
+
+#[test]
+fn the_pool_of_the_yard_floats_a_swimmer() {
+    // The water is from 4 m to 0.25 m below the floor.
+    let feet = play(&map(YARD), [10.0, 0.0, -12.0], Input::default(), 6).pop().unwrap();
+    assert!((-2.05..-1.25).contains(&feet.y), "{feet:?}");
 }
 
 #[test]
