@@ -20,8 +20,9 @@ const LACKS: [(&str, &str); 3] = [
     ("Failed to create wgpu surface", "no graphics adapter"),
 ];
 
-/// These crates warn of things that a player can do nothing about.
-const QUIET: &str = "wgpu=error,naga=error,winit=error,bevy_egui=error";
+/// These crates warn of things that a player can do nothing about. An asset that fails to load is
+/// reported by whatever asked for it.
+const QUIET: &str = "wgpu=error,naga=error,winit=error,bevy_egui=error,bevy_asset::server=off";
 
 /// Adds Bevy's own plugins. They read only the folder `assets`, and the figure's.
 pub fn open(app: &mut App, args: &Args, assets: &Path) -> Outcome<()> {

@@ -9,7 +9,7 @@ use bevy::prelude::*;
 use bevy_freerun::prelude::*;
 
 use super::{Figure, Ghost};
-use crate::ui::Notices;
+use crate::ui::{Notices, brief};
 
 /// A mode and a speed, with the words that its animation is known by, the likeliest first. Any other
 /// mode takes an animation that has the mode's own name in it.
@@ -92,7 +92,7 @@ pub(super) fn choose_animations(
     let file = match assets.recursive_dependency_load_state(&cast.file) {
         LoadState::Loaded if cast.figure.is_none() => files.get(&cast.file),
         LoadState::Failed(error) => {
-            notices.warn(format!("The figure cannot be shown: {error}"));
+            notices.warn(format!("The figure cannot be shown: {}", brief(&error)));
             return commands.remove_resource::<Cast>();
         }
         _ => None,
@@ -136,11 +136,9 @@ fn guess(animations: &[&str], modes: &[freerun::Name]) -> Vec<Casting> {
 }
 
 /// A ghost keeps its jointed figure, which can be seen through.
-pub(super) fn dress(
-    mut commands: Commands,
-    cast: If<Res<Cast>>,
-    figures: Query<Entity, (With<Figure>, Without<AnimatedFigure>, Without<Ghost>)>,
-) {
+type Unrigged = (With<Figure>, Without<AnimatedFigure>, Without<Ghost>);
+
+pub(super) fn dress(mut commands: Commands, cast: If<Res<Cast>>, figures: Query<Entity, Unrigged>) {
     let Some(figure) = &cast.figure else { return };
     for character in &figures {
         commands.entity(character).insert(figure.clone());

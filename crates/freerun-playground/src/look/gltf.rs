@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use bevy_freerun::prelude::*;
 
 use super::scenery::paint_parts;
-use crate::ui::Notices;
+use crate::ui::{Notices, brief};
 use crate::venue::{Scenery, Venue};
 
 /// There while the file is on its way.
@@ -37,7 +37,8 @@ pub(super) fn finish(world: &mut World) {
         LoadState::Loaded => {}
         LoadState::Failed(error) => {
             world.resource_mut::<Notices>().warn(format!(
-                "The level is drawn without its textures, since Bevy cannot read it: {error}"
+                "The level is drawn without its textures, since Bevy cannot read it: {}",
+                brief(&error)
             ));
             world.remove_resource::<Loading>();
             return paint_parts(world, |_| true);

@@ -103,7 +103,7 @@ impl Drop for Host {
 fn config_for(venue: &Venue) -> ServerConfig {
     let (least, most) = venue.limits();
     let config = ServerConfig::new(venue.level.hash())
-        .with_level_name(&venue.name())
+        .with_level_name(venue.name())
         .with_bounds(least, most);
     let spawns = venue.level.spawns().iter();
     spawns.fold(config, |config, spawn| config.with_spawn(spawn.position, spawn.facing()))

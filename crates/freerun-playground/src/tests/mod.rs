@@ -8,6 +8,7 @@ mod samples;
 use std::fs;
 use std::path::Path;
 
+use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::prelude::*;
 use bevy::state::app::StatesPlugin;
 use bevy::time::TimeUpdateStrategy;
@@ -59,6 +60,10 @@ impl Home {
         let tick = Time::<Fixed>::from_hz(crate::TICK_RATE.into()).timestep();
         app.insert_resource(TimeUpdateStrategy::ManualDuration(tick));
         app.finish();
+        // Tests run side by side, and waking threads would be most of a frame's time.
+        for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
+            schedule.set_executor(SingleThreadedExecutor::new());
+        }
         let mut game = Game(app);
         game.frames(2);
         Ok(game)

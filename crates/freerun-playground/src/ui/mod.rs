@@ -15,7 +15,7 @@ use bevy_egui::input::EguiWantsInput;
 use bevy_egui::{EguiContext, EguiPlugin, EguiPostUpdateSet, EguiPrimaryContextPass};
 use bevy_freerun::prelude::*;
 
-pub use self::notices::Notices;
+pub use self::notices::{Notices, brief};
 pub use self::shortcuts::{Shortcut, on};
 
 /// The parts of the screen, from the back to the front.

@@ -43,6 +43,12 @@ impl Notices {
     }
 }
 
+/// The start of an error of Bevy's, which may list every accessor of a file and then a backtrace.
+pub fn brief(error: &impl Display) -> String {
+    const LENGTH: usize = 240;
+    error.to_string().chars().take_while(|&letter| letter != '\n').take(LENGTH).collect()
+}
+
 pub(super) fn age(mut notices: ResMut<Notices>, time: Res<Time>) {
     notices.seconds_left -= time.delta_secs();
 }
