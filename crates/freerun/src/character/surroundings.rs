@@ -105,6 +105,9 @@ impl<G: Game> Character<'_, G> {
         let drifted = self.bounded(drifted);
         let lifted = self.solver().carry(platform, drifted, &mut crush);
         self.state.later.crush = crush;
+        if crush.is_some() {
+            self.state.velocity = Vec3::ZERO;
+        }
         self.events.extend(crush.map(|crush| Event::Crushed { body: crush.body }));
 
         let belt = drift.map_or_else(|| self.belt_underfoot(), |drift| drift.belt);

@@ -168,6 +168,14 @@ impl Space<'_> {
         set.seal();
     }
 
+    /// Poses the moving bodies, unless they already are so.
+    #[inline]
+    fn advance_movers(&mut self, share: f32) {
+        if self.cache.movers.share != share {
+            self.pose_movers(share);
+        }
+    }
+
     /// The moment that the moving bodies are posed for: this tick's, or at first the one before.
     pub(super) fn posed_moment(&self) -> Moment {
         if self.cache.movers.share == 0.0 { self.moment.previous() } else { self.moment }
@@ -275,7 +283,7 @@ impl Solver<'_, '_> {
                 None => feet.offset(drift * share),
             };
             let wanted = std::mem::replace(&mut seat_was, seat_is).to(seat_is);
-            self.space.pose_movers(share);
+            self.space.advance_movers(share);
             let mut outcome = self.give_way(wanted);
             if outcome.is_none() && crush.is_none() {
                 let base = base.map(|base| base.key);
@@ -290,14 +298,13 @@ impl Solver<'_, '_> {
             lifted |= outcome == Some(true);
             pushed |= outcome != Some(false) || !self.space.cache.obstacles.is_empty();
         }
-        if self.space.cache.movers.share != 1.0 {
-            self.space.pose_movers(1.0);
-        }
+        self.space.advance_movers(1.0);
         self.space.cover(&self.surroundings(0.0), Vec3::ZERO);
         crush.take_if(|crush| was_crushed && self.come_free(*crush));
         self.space.leave_out(None);
         self.body.fit = if crush.is_some() { Fit::Crushed } else { Fit::Free };
-        if pushed && crush.is_none() && self.body.ground.is_some() && !self.is_supported() {
+        // A push may have taken it off its ground, or onto other ground.
+        if pushed && crush.is_none() && self.body.ground.is_some() {
             self.stride(Vec3::ZERO, &mut Vec3::default(), Vec3::ZERO);
         }
         lifted

@@ -56,7 +56,7 @@ impl Solver<'_, '_> {
 
     /// The greatest change of height over which the capsule, before and after, covers all that it passes.
     #[inline]
-    fn safe_rise(&self) -> f32 {
+    pub(super) fn safe_rise(&self) -> f32 {
         self.body.height - 2.0 * (self.dimensions.radius - self.dimensions.longest_substep)
     }
 

@@ -35,6 +35,8 @@ struct Walker {
     gravity: Vec3,
     /// The most that the ground may rise or fall in a horizontal metre.
     grade: f32,
+    /// Whether to leave alone any stair that the capsule would have to rise past itself for.
+    keeps_low: bool,
     /// Whether the substep can still be cut shorter.
     is_coarse: bool,
 }
@@ -56,13 +58,17 @@ impl Solver<'_, '_> {
             let target =
                 if is_steep { self.shortened(substep, normal, displacement) } else { substep };
             if wedged {
-                wall = self.shuffle(target, velocity, normal).wall.or(wall);
+                // Pressed into its crease for no reason, it could creep out of a place that only just bears it.
+                if target != Vec3::ZERO || !self.is_supported() {
+                    wall = self.shuffle(target, velocity, normal).wall.or(wall);
+                }
                 left -= 1;
                 continue;
             }
             let usual = self.dimensions.max_grade;
             let grade = if is_steep { max(usual, 1.0 / normal.dot(up)) } else { usual };
-            let walker = Walker { velocity: *velocity, gravity, grade, is_coarse };
+            let walker =
+                Walker { velocity: *velocity, gravity, grade, keeps_low: false, is_coarse };
             let offset = match self.tread(target, footing, &walker) {
                 Trial::Arrived(offset) => offset,
                 Trial::TooLong => {
@@ -80,7 +86,21 @@ impl Solver<'_, '_> {
                 substep = if left > 0 { self.clip(substep, Response::Glancing) } else { substep };
             }
         }
+        if self.body.ground.is_none() && wall.is_some() {
+            self.stay_standing(*velocity, gravity);
+        }
         Travelled { moved: start.to(self.body.position), wall, downhill: None }
+    }
+
+    /// Stands where a fall would end at once. In clutter, a walker that is held back can lose its ground for a moment.
+    #[cold]
+    fn stay_standing(&mut self, velocity: Vec3, gravity: Vec3) {
+        if velocity.length_squared() <= gravity.length() * self.dimensions.radius {
+            self.find_ground(SUPPORT_GAP, Vec3::ZERO);
+            if self.body.ground.is_none() && self.is_supported() {
+                self.find_wedge();
+            }
+        }
     }
 
     /// Stands on what blocked the latest substep, if that is walkable and only too steep to have been reached.
@@ -130,8 +150,10 @@ impl Solver<'_, '_> {
 
     #[cold]
     fn tread_in_a_tight_spot(&mut self, substep: Vec3, footing: f32, walker: Walker) -> Vec3 {
-        let (retry, walker) =
-            (self.dislodge().then_some(1.0), Walker { is_coarse: false, ..walker });
+        let (retry, walker) = (
+            self.dislodge().then_some(1.0),
+            Walker { is_coarse: false, keeps_low: true, ..walker },
+        );
         for share in retry.into_iter().chain([0.4, 0.1]) {
             if let Trial::Arrived(offset) = self.tread(substep * share, footing, &walker) {
                 return offset;
@@ -144,7 +166,7 @@ impl Solver<'_, '_> {
     }
 
     /// Whether anything is just beneath the capsule. A moving body may have pushed it off its ground.
-    pub(super) fn is_supported(&mut self) -> bool {
+    fn is_supported(&mut self) -> bool {
         self.footing(Vec3::ZERO, Band::new(-SUPPORT_GAP, self.dimensions.radius));
         self.space
             .cache
@@ -157,7 +179,13 @@ impl Solver<'_, '_> {
     fn tread(&mut self, target: Vec3, footing: f32, walker: &Walker) -> Trial {
         let (stair, length) = (self.dimensions.step_height + STAIR_ALLOWANCE, target.length());
         let slope = length * walker.grade + 10.0 * SLOP;
-        let band = Band { low: footing - stair, high: self.under_roof(footing + stair), slope };
+        let highest = footing + stair;
+        let high = if walker.keeps_low {
+            min(highest, self.safe_rise())
+        } else {
+            self.under_roof(highest)
+        };
+        let band = Band { low: footing - stair, high, slope };
         self.space.cache.obstacles.clear();
         // Already on the edge of a step, the ground is known not to be open.
         let open = footing < self.dimensions.radius * (1.0 - self.dimensions.min_floor_up);

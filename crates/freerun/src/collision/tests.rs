@@ -3,17 +3,13 @@
 use super::planes::{self, Plane};
 use super::*;
 use crate::math::scalar::clamp;
-use crate::{Body, Layers, Moment, Shape, World};
+use crate::{Body, Layers, Moment, Random, Shape, World};
 
-/// A seeded generator (xorshift).
-struct Dice(u64);
+struct Dice(Random);
 
 impl Dice {
     fn number(&mut self, size: f32) -> f32 {
-        self.0 ^= self.0 << 13;
-        self.0 ^= self.0 >> 7;
-        self.0 ^= self.0 << 17;
-        ((self.0 >> 40) as f32 / (1 << 23) as f32 - 1.0) * size
+        self.0.between(-size, size)
     }
 
     fn vector(&mut self, size: f32) -> Vec3 {
@@ -85,7 +81,7 @@ fn nearest_along(
 
 #[test]
 fn gaps_agree_with_brute_force_and_with_parry() {
-    let (mut dice, mut compared) = (Dice(1), 0);
+    let (mut dice, mut compared) = (Dice(Random::new(1)), 0);
     for case in 0..600 {
         let up = if case % 2 == 0 { Vec3::Y } else { dice.vector(1.0).normalize_or_zero() };
         let (triangles, start) = (dice.soup(up), dice.vector(1.0));
@@ -144,7 +140,7 @@ fn gaps_agree_with_brute_force_and_with_parry() {
 #[test]
 fn rests_agree_with_lowering_a_sphere() {
     let (mut dice, dimensions, mut compared) =
-        (Dice(2), Dimensions::new(&BodyTuning::default()), 0);
+        (Dice(Random::new(2)), Dimensions::new(&BodyTuning::default()), 0);
     for case in 0..600 {
         let up = if case % 2 == 0 { Vec3::Y } else { dice.vector(1.0).normalize_or_zero() };
         let feet = dice.vector(0.7);
@@ -177,7 +173,7 @@ fn rests_agree_with_lowering_a_sphere() {
 
 #[test]
 fn the_plane_solver_finds_what_slow_projection_converges_to() {
-    let mut dice = Dice(3);
+    let mut dice = Dice(Random::new(3));
     for case in 0..500 {
         // Every plane allows the origin, so there is always an answer.
         let planes: Vec<Plane> = (0..1 + case % 7)

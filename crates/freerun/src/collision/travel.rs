@@ -7,6 +7,8 @@ use crate::math::scalar::max;
 
 /// A character moving out of the ground faster than this has not landed on it.
 const LEAVING_SPEED: f32 = 0.02;
+/// Slower than this, in m/s, a character on one slope may be held by another that it has not pressed on.
+const STALLED_SPEED: f32 = 0.05;
 /// Slower than this, in m/s, a surfer in a crease stands up.
 const SURFING_SPEED: f32 = 2.0;
 /// How far a capsule is pressed down to find what bears it, as a share of the radius.
@@ -99,7 +101,7 @@ impl Solver<'_, '_> {
                     }
                 }
                 None if response == Response::Surfing && velocity.length() > SURFING_SPEED => {}
-                None if self.may_be_wedged() => self.find_wedge(),
+                None if self.may_be_wedged(*velocity) => self.find_wedge(),
                 None => {}
             }
         }
@@ -133,11 +135,12 @@ impl Solver<'_, '_> {
         (slip.distance(-up) > 0.01).then_some(slip)
     }
 
-    /// Whether the latest substep ended between two walls, one of which slopes.
+    /// Whether the latest substep ended on a slope, with a second wall or with no speed left.
     #[inline]
-    fn may_be_wedged(&self) -> bool {
+    fn may_be_wedged(&self, velocity: Vec3) -> bool {
         let walls = &self.space.cache.obstacles;
-        walls.len() >= 2 && walls.iter().any(|wall| wall.plane.normal.dot(self.body.up) > 1e-3)
+        (walls.len() >= 2 || velocity.length_squared() < STALLED_SPEED * STALLED_SPEED)
+            && walls.iter().any(|wall| wall.plane.normal.dot(self.body.up) > 1e-3)
     }
 
     /// Stands between steep faces, if together they hold the character up as a gentle slope would.

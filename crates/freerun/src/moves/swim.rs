@@ -203,12 +203,19 @@ fn find_bank<G: Game>(character: &mut Character<'_, G>) -> Option<Climb> {
     character.find_climb(&wall, 0.5 * tuning.body.radius, depth + tuning.swim.bank_height)
 }
 
+/// Whether a swim would start again if the character dropped this far.
+fn is_deep_at<G: Game>(character: &mut Character<'_, G>, drop: f32) -> bool {
+    let height = CHEST * floating_depth(character) - drop;
+    let chest = character.state().position().offset(character.up() * height);
+    character.depth_in(chest, 0.0, |volume| volume.water).is_some()
+}
+
 /// Puts the feet on the bottom, if it is within a step. Returns why the swim is over.
 fn stand_up<G: Game>(character: &mut Character<'_, G>) -> Reason {
     let body = &character.tuning().body;
     let thrown = character.velocity().dot(character.up()) > character.tuning().swim.speed;
     match character.floor_at(Vec3::ZERO, -body.step_height, body.radius) {
-        Some(floor) if !thrown => {
+        Some(floor) if !thrown && !is_deep_at(character, floor.gap) => {
             character.set_velocity(character.level(character.velocity()));
             character.travel(character.up() * -(floor.gap + 0.01), Response::Upright);
             "shallows"

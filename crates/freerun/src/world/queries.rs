@@ -2,6 +2,7 @@
 
 use super::bvh::{Bounds, Probe};
 use super::{Entry, World};
+use crate::limits::MAX_SPEED;
 use crate::math::Transform;
 use crate::{BodyKey, DVec3, Geometry, Layers, Moment, Pose, Ray, Region, Revision, Sink, WayOut};
 
@@ -13,6 +14,14 @@ impl Entry {
     fn may_reach(&self, region: &Region) -> bool {
         self.is_met(region.moment, region.layers)
             && self.territory.is_none_or(|area| region.overlaps(area.min, area.max))
+    }
+
+    /// Whether a body that ends the tick at `end` is too far from a region to have come from it at any allowed speed.
+    fn is_out_of_reach(&self, end: Pose, region: &Region) -> bool {
+        let [min, max] = self.body.shape().bounds();
+        let reach = (-min).max(max).length() + MAX_SPEED / region.moment.tick_rate as f32;
+        let nearest = end.position.max(region.min).min(region.max);
+        (end.position - nearest).length_squared() > f64::from(reach * reach)
     }
 
     fn report(&self, local: Bounds, start: Pose, end: Pose, sink: &mut Sink<'_>) {
@@ -84,8 +93,11 @@ impl Geometry for World {
             if !entry.may_reach(region) {
                 return;
             }
-            let [start, end] =
-                [region.moment.previous(), region.moment].map(|moment| entry.body.pose(moment));
+            let end = entry.body.pose(region.moment);
+            if entry.territory.is_none() && entry.is_out_of_reach(end, region) {
+                return;
+            }
+            let start = entry.body.pose(region.moment.previous());
             let swept = seen_from(start, region).union(&seen_from(end, region));
             // Seen from a turning body, the region follows an arc that bulges past its two ends.
             let chord = f64::from((end.rotation * start.rotation.inverse()).chord());

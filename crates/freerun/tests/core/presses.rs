@@ -73,6 +73,18 @@ fn a_lift_that_runs_into_a_roof_gives_its_rider_back() {
 }
 
 #[test]
+fn running_on_the_wall_that_crushes_gains_no_speed() {
+    let piston = block([-50.0, -50.0, 0.4], [50.0, 50.0, 30.0])
+        .with_motion(Motion::linear([6.0, 0.0, -2.0]));
+    let mut run = every_move()
+        .moving([15.0, 0.0, -2.0])
+        .among([piston, wall(&[[-50.0, -1.0], [90.0, -1.0]])]);
+    run.may_overlap = true;
+    assert!(is_crushed(run.stick(0.5, 1.0).wait(1.5).now()) && !run.in_mode("wall_run").is_empty());
+    assert!(run.frames.iter().all(|frame| frame.level_speed() < 16.0), "{:?}", run.now());
+}
+
+#[test]
 fn a_frozen_character_that_is_pushed_off_a_ledge_is_no_longer_on_the_ground() {
     let piston =
         block([-3.0, 0.1, -5.0], [-0.5, 4.0, 5.0]).with_motion(Motion::linear([3.0, 0.0, 0.0]));

@@ -34,6 +34,19 @@ fn the_stick_does_not_slow_a_slide_down_a_slope_that_is_too_steep() {
 }
 
 #[test]
+fn the_stick_does_not_hold_a_character_in_a_shallow_crease_that_is_too_steep() {
+    for rate in RATES {
+        for yaw in [0.0, 35.0, 80.0] {
+            let row = |z: f64| [-40.0, 40.0].map(|x| [x, x * tan(7.0) + z.abs() * tan(12.0), z]);
+            let slider = platformer().rate(rate).tune(|tuning| tuning.body.max_slope = 5.0);
+            let mut run = slider.at([0.0, 0.02, 0.0]).among([sheet([-90.0, 0.0, 90.0].map(row))]);
+            let now = run.wait(0.1).look(yaw, 0.0).forward().wait(2.0).now();
+            assert!(now.position.y < -0.05, "{yaw}° at {rate} Hz: {now:?}");
+        }
+    }
+}
+
+#[test]
 fn a_near_cliff_that_may_be_walked_on_gives_no_speed_from_nowhere() {
     for rate in RATES {
         for degrees in [70.0, 80.0, 88.0] {

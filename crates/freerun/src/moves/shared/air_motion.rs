@@ -11,6 +11,8 @@ use serde::{Deserialize, Serialize};
 const CEILING_UP: f32 = -0.3;
 /// A surface that faces up more than this deflects a fall, which then leaves its curve.
 const SLOPE_UP: f32 = 0.01;
+/// Until it slides this fast, in m/s, a character on a steep slope can only steer down it.
+const SLIDING_SPEED: f32 = 1.0;
 /// A character within this many metres of a slope is still sliding on it.
 const SLOPE_REACH: f32 = 0.02;
 /// A jump that is slower than this, in m/s, with more than `WIND_UP_RISE` metres to go, is winding up.
@@ -134,7 +136,10 @@ fn steer<G: Game>(character: &Character<'_, G>, velocity: Vec3) -> Vec3 {
         return (velocity + push).clamp_length(limit);
     };
     // The stick must not hold the character up on a slope that is too steep: neither by pushing at
-    // it, nor by turning the speed down it into speed across it.
+    // it, nor by turning the speed down it into speed across it, nor by pressing on the side of a crease.
+    if velocity.length() < SLIDING_SPEED {
+        return (velocity + downhill * max(push.dot(downhill), 0.0)).clamp_length(limit);
+    }
     let steered = (velocity + push - downhill * min(push.dot(downhill), 0.0)).clamp_length(limit);
     let sliding = velocity.dot(downhill);
     if steered.dot(downhill) >= sliding {
