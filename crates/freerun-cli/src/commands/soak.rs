@@ -2,17 +2,17 @@
 
 use std::io::Write;
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use freerun_files::{Stage, TuningFile, plain};
+use freerun_files::{FileGuard, Stage, TuningFile, plain};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
 use crate::failure::{Failure, Outcome};
 use crate::level_args::LevelArgs;
 use crate::output::{Output, warn};
-use crate::soak::{self, Fault, Report, Soak};
+use crate::soak::{self, Extras, Fault, Report, Soak};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -27,6 +27,9 @@ pub struct Args {
     /// Play with this tuning file or preset alone [default: every preset]
     #[arg(long, value_name = "TUNING")]
     tuning: Option<PathBuf>,
+    /// Play the level as it is: with no stairs, decks, belts or presses added, and no odd bodies
+    #[arg(long)]
+    plain: bool,
     /// Where to write the scenarios that show faults
     #[arg(long, value_name = "FOLDER", default_value = "soak-faults")]
     out: PathBuf,
@@ -45,18 +48,21 @@ struct Example<'a> {
 }
 
 pub fn run(args: Args, out: &mut Output) -> Outcome {
-    let level = args.level.load()?;
+    let mut guard = FileGuard::default();
+    let level = guard.reading(|| args.level.load())?;
     let tunings = match &args.tuning {
-        Some(path) => vec![TuningFile::load(path)?.into_tuning()],
+        Some(path) => vec![guard.reading(|| TuningFile::load(path))?.into_tuning()],
         None => soak::varied_tunings(),
     };
-    let soak = Soak::new(&level, &tunings)?;
+    let extras = Extras { props: !args.plain, odd_bodies: !args.plain && args.tuning.is_none() };
+    let soak = Soak::new(&level, &tunings, extras)?;
     let report = play(&args, &soak)?;
     if !report.ticks_by_mode.contains_key("walk") {
         warn("nobody ever stood on anything; check --scale and --up");
     }
     let kept = by_kind(&report).flat_map(|faults| (1..).zip(faults).take(args.keep));
-    let examples: Vec<_> = kept.map(|(number, fault)| save(&args, &soak, number, fault)).collect();
+    let examples: Vec<_> =
+        kept.map(|(number, fault)| save(&args, &soak, &mut guard, number, fault)).collect();
     if out.wants_json() {
         out.json(&as_json(&args, &report, &examples))?;
     } else {
@@ -90,15 +96,33 @@ fn by_kind(report: &Report) -> impl Iterator<Item = &[Fault]> {
     report.faults.chunk_by(|a, b| a.finding.kind == b.finding.kind)
 }
 
-fn save<'a>(args: &Args, soak: &Soak, number: usize, fault: &'a Fault) -> Example<'a> {
+fn save<'a>(
+    args: &Args,
+    soak: &Soak,
+    guard: &mut FileGuard,
+    number: usize,
+    fault: &'a Fault,
+) -> Example<'a> {
     let level = &args.level.level;
     let stem = level.file_stem().unwrap_or_default().to_string_lossy();
     let name = format!("{stem}-seed{}-{}-{number}.toml", args.seed, fault.finding.kind.name());
     let (file, stage) = (args.out.join(name), Stage::level(level, args.level.options()));
+    let (scenario, props) = soak.scenario(fault, stage);
+    let about = |path: &Path, error: std::io::Error| format!("{}: {error}", path.display());
     let saved = std::fs::create_dir_all(&args.out)
-        .map_err(|error| format!("{}: {error}", args.out.display()))
-        .and_then(|()| soak.scenario(fault, stage).save(&file).map_err(|error| error.to_string()));
+        .map_err(|error| about(&args.out, error))
+        .and_then(|()| {
+            guard
+                .claim(&file)
+                .and_then(|()| scenario.save(&file))
+                .map_err(|error| error.to_string())
+        })
+        .and_then(|()| append(&file, &props).map_err(|error| about(&file, error)));
     Example { fault, file: saved.map_err(warn).ok().map(|()| file) }
+}
+
+fn append(file: &Path, text: &str) -> std::io::Result<()> {
+    std::fs::File::options().append(true).open(file)?.write_all(text.as_bytes())
 }
 
 fn as_json(args: &Args, report: &Report, examples: &[Example]) -> serde_json::Value {

@@ -62,7 +62,7 @@ fn attempt(
 
 /// Whether the capsule, at its present height, fits all along a straight way out.
 fn is_open(terms: Terms, state: &State, way: Vec3) -> bool {
-    let scene = terms.oracle.at(terms.rules.moment(state.tick()));
+    let scene = terms.scene(state.tick());
     let Capsule { feet, up, height, radius, .. } = state.capsule(terms.rules);
     (1..=SAMPLES).all(|n| {
         let feet = feet.offset(way * (1.2 * DISTANCE * f32::from(n) / f32::from(SAMPLES)));

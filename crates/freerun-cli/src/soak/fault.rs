@@ -13,6 +13,12 @@ pub enum Kind {
     Unsupported,
     Stuck,
     Diverged,
+    ShutIn,
+    Jolt,
+    Flicker,
+    MantleBackward,
+    LeftStairs,
+    DeckDiffers,
 }
 
 impl Kind {
@@ -27,6 +33,12 @@ impl Kind {
             Self::Unsupported => "unsupported",
             Self::Stuck => "stuck",
             Self::Diverged => "diverged",
+            Self::ShutIn => "shut_in",
+            Self::Jolt => "jolt",
+            Self::Flicker => "flicker",
+            Self::MantleBackward => "mantle_backward",
+            Self::LeftStairs => "left_stairs",
+            Self::DeckDiffers => "deck_differs",
         }
     }
 }
@@ -36,6 +48,12 @@ impl Kind {
 pub struct Finding {
     pub kind: Kind,
     pub detail: String,
+}
+
+pub type Verdict = Result<(), Finding>;
+
+pub fn broken(kind: Kind, detail: impl Into<String>) -> Verdict {
+    Err(Finding { kind, detail: detail.into() })
 }
 
 /// A finding, with where it happened and all that it takes to make it happen again.

@@ -1,10 +1,11 @@
 //! Places to start from, all over a level.
 
 use fastrand::Rng;
-use freerun::{Capsule, DVec3, Geometry, Layers, Moment, Rules, Vec3};
+use freerun::tuning::BodyTuning;
+use freerun::{Capsule, DVec3, Geometry, Layers, Moment, Vec3};
 use freerun_files::{Level, Part};
 
-use super::oracle::Oracle;
+use super::oracle::Scene;
 
 /// How many places are tried before a spawn point will do.
 const ATTEMPTS: usize = 32;
@@ -48,30 +49,35 @@ impl<'a> Floors<'a> {
         Self { level, floors }
     }
 
-    /// Feet on or above a floor, with room for a body that is upright along `up`, or else a spawn point.
+    /// Feet on or above a floor, with room for a body that is upright along `up`, or at times a spawn point.
     pub fn pick(
         &self,
         random: &mut Rng,
-        oracle: &Oracle,
-        rules: &Rules,
-        tick: u64,
+        scene: Scene,
+        body: &BodyTuning,
         up: Vec3,
-    ) -> DVec3 {
-        let (body, moment) = (&rules.tuning().body, rules.moment(tick));
+    ) -> Option<DVec3> {
         let attempts = if self.floors.is_empty() || random.f32() < 0.05 { 0 } else { ATTEMPTS };
         for _ in 0..attempts {
-            let (point, normal) = self.point(random, moment);
+            let (point, normal) = self.point(random, scene.moment);
             let drop = if random.f32() < 0.2 { 30.0 * random.f32().powi(3) } else { 0.0 };
             let feet =
                 point.offset(normal * (body.radius + 1e-3) + Vec3::Y * drop - up * body.radius);
-            let capsule = Capsule::new(feet, up, body.height, body.radius);
-            let buried = || self.level.world().way_out(capsule.centre(), moment, Layers::ALL);
-            if oracle.at(moment).overlap(&capsule).is_none() && buried().is_none() {
-                return feet;
+            if self.has_room(scene, &Capsule::new(feet, up, body.height, body.radius)) {
+                return Some(feet);
             }
         }
         let spawns = self.level.spawns();
-        spawns[random.u32(..spawns.len() as u32) as usize].position
+        let feet = spawns[random.u32(..spawns.len() as u32) as usize].position;
+        self.has_room(scene, &Capsule::new(feet.offset(up * 1e-3), up, body.height, body.radius))
+            .then_some(feet)
+    }
+
+    /// Whether a capsule touches nothing, and is inside nothing.
+    pub fn has_room(&self, scene: Scene, capsule: &Capsule) -> bool {
+        scene.overlap(capsule).is_none()
+            && !scene.is_in_prop(capsule.centre())
+            && self.level.world().way_out(capsule.centre(), scene.moment, Layers::ALL).is_none()
     }
 
     fn point(&self, random: &mut Rng, moment: Moment) -> (DVec3, Vec3) {

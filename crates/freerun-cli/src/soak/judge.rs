@@ -1,18 +1,29 @@
 //! Steps one character, and checks every step.
 
-use freerun::{Capsule, DVec3, Effect, Event, Geometry, Input, Rules, Scratch, State, step};
+use freerun::tuning::AirModel;
+use freerun::{
+    BodyKey, Capsule, DVec3, Effect, Event, Geometry, Input, Name, Rules, Scratch, State, step,
+};
 
 use super::escape;
-use super::fault::{Finding, Kind};
-use super::oracle::{INSIDE, Oracle};
+use super::fault::{Kind, Verdict, broken};
+use super::motion::{Sample, Watch};
+use super::oracle::{INSIDE, Oracle, Scene};
 
-/// How far under a grounded capsule the ground may be, in metres.
+/// How far under a grounded capsule the ground may be: in metres, or as a share of a wide one's radius.
 const GROUND_GAP: f32 = 0.01;
+const GROUND_GAP_SHARE: f32 = 0.03;
 /// In this many seconds in the air, the height must change by this many metres.
 const HOVER_TIME: f32 = 1.0;
 const HOVER_HEIGHT: f32 = 0.05;
 /// After this many seconds in one place, a character has to show that it can leave.
 pub const LINGER_TIME: f32 = 2.0;
+/// How far a tick may move a character by speed that it gains and loses again, in metres.
+const SLIP: f32 = 0.2;
+/// How many times as fast as a platform moves it may push a character along a slope.
+const SQUEEZE: f32 = 3.0;
+/// The most speed that a volume is believed to have given, in metres per second.
+const VOLUME_SPEED: f32 = 500.0;
 /// How many steps the replay keeps a cache for.
 const CACHE_LIFE: u64 = 16;
 
@@ -22,47 +33,60 @@ pub struct Terms<'a> {
     pub rules: &'a Rules,
     pub geometry: &'a dyn Geometry,
     pub oracle: &'a Oracle<'a>,
+    pub props: &'a Oracle<'a>,
     /// In metres per second.
     pub speed_limit: f32,
 }
 
-/// A character, and a replay of it that follows step by step.
+/// A character, and perhaps a replay of it that follows step by step.
 pub struct Judge<'a> {
     terms: Terms<'a>,
     state: State,
     scratch: Scratch,
-    replay: (State, Scratch),
+    replay: Option<(State, Scratch)>,
     steps: u64,
     /// The tick until which an effect may be holding it up or in place.
     held_until: u64,
     hover: Stay,
     linger: Stay,
-    was_crushed: bool,
+    /// What crushed it in the latest tick, and whether that was round it before.
+    crusher: Option<(BodyKey, bool)>,
+    watch: Watch,
+    /// The most speed that a volume has given it.
+    given_speed: f32,
+    /// The latest tick at which it was in one.
+    in_volume_at: u64,
+    /// What it last stood on.
+    ground: Option<BodyKey>,
 }
 
 /// Where a character has been, and since which tick.
 #[derive(Clone, Copy)]
 struct Stay(DVec3, u64);
 
-type Verdict = Result<(), Finding>;
-
-fn broken(kind: Kind, detail: impl Into<String>) -> Verdict {
-    Err(Finding { kind, detail: detail.into() })
+impl<'a> Terms<'a> {
+    pub fn scene(&self, tick: u64) -> Scene<'a, 'a> {
+        self.oracle.at(self.rules.moment(tick)).with(self.props)
+    }
 }
 
 impl<'a> Judge<'a> {
-    pub fn new(terms: Terms<'a>, start: &State) -> Self {
+    pub fn new(terms: Terms<'a>, start: &State, replays: bool) -> Self {
         let stay = Stay(start.position(), start.tick());
         Self {
             terms,
             state: start.clone(),
             scratch: Scratch::default(),
-            replay: (start.clone(), Scratch::default()),
+            replay: replays.then(|| (start.clone(), Scratch::default())),
             steps: 0,
             held_until: 0,
             hover: stay,
             linger: stay,
-            was_crushed: false,
+            crusher: None,
+            watch: Watch::default(),
+            ground: None,
+            given_speed: 0.0,
+            in_volume_at: 0,
         }
     }
 
@@ -73,22 +97,38 @@ impl<'a> Judge<'a> {
     /// Takes a step, and returns the first promise that it broke.
     pub fn step(&mut self, input: &Input, effects: &[Effect]) -> Verdict {
         let Terms { rules, geometry, .. } = self.terms;
-        let before = self.state.capsule(rules);
+        let (before, is_steady) = (self.state.capsule(rules), input == self.state.last_input());
+        let mode_before = self.state.mode();
         let events = step(&mut self.state, input, effects, rules, geometry, &mut self.scratch);
-        let crushed = events.iter().any(|event| matches!(event, Event::Crushed { .. }));
+        let crusher = events.iter().find_map(|event| match event {
+            Event::Crushed { body, .. } => Some(*body),
+            _ => None,
+        });
+        let crushed = crusher.is_some();
         // A character that is put inside something is taken out of it, by whatever way there is.
         let placed = self.steps == 0 || events.contains(&Event::Teleported);
+        let crossed = events.iter().any(|event| matches!(event.kind(), "entered" | "left"));
+        let is_wet = |mode: Name| mode == "swim" || mode == "ladder";
+        // Any volume may push or turn it. Only at the edge of water or a ladder must the mode hold.
+        let is_steady = is_steady && (!crossed || is_wet(mode_before) || is_wet(self.state.mode()));
+        if crossed || self.state.volumes().next().is_some() {
+            self.given_speed =
+                self.given_speed.max(self.state.velocity().length().min(VOLUME_SPEED));
+            self.in_volume_at = self.state.tick();
+        }
+        let reshaped =
+            (self.state.capsule(rules).radius, self.state.up()) != (before.radius, before.up);
         self.steps += 1;
         self.note_effects(effects);
 
         self.check_numbers()?;
         self.check_path((!placed).then_some(before), crushed)?;
-        if crushed {
-            self.held_until = self.held_until.max(self.state.tick());
-        } else {
+        if !crushed {
             self.check_support()?;
         }
-        self.was_crushed = crushed;
+        self.check_release(crusher, (!placed).then_some(before))?;
+        let sample = self.sample(is_steady, placed || reshaped || !effects.is_empty());
+        self.watch.check(sample)?;
         self.check_hovering()?;
         self.check_freedom()?;
         self.check_replay(input, effects)
@@ -123,7 +163,7 @@ impl<'a> Judge<'a> {
     }
 
     fn check_speed(&self, speed: f32) -> Verdict {
-        let limit = self.terms.speed_limit;
+        let limit = self.terms.speed_limit + self.given_speed;
         if speed > limit {
             return broken(Kind::TooFast, format!("{speed:.0} m/s, over the limit of {limit:.0}"));
         }
@@ -131,19 +171,18 @@ impl<'a> Judge<'a> {
     }
 
     fn check_path(&self, before: Option<Capsule>, crushed: bool) -> Verdict {
-        let Terms { rules, oracle, .. } = self.terms;
-        let (capsule, all) =
-            (self.state.capsule(rules), oracle.at(rules.moment(self.state.tick())));
+        let rules = self.terms.rules;
+        let (capsule, all) = (self.state.capsule(rules), self.terms.scene(self.state.tick()));
         // A platform that leaves no room overlaps the character. Nothing else may, even then.
         let scene = |excused: bool| if excused { all.without_platforms() } else { all };
         if let Some(before) = before {
             let (from, to) = (before.centre(), capsule.centre());
-            if let Some(part) = scene(crushed || self.was_crushed).crossed(from, to) {
+            if let Some(part) = scene(crushed || self.crusher.is_some()).crossed(from, to) {
                 return broken(Kind::Through, format!("went through \"{}\"", part.name()));
             }
-            // A step up, a crouch and a turn of gravity all take no time.
-            let sudden = rules.tuning().body.step_height + 0.5 * capsule.height;
-            self.check_speed((from.distance(to) as f32 - sudden) / rules.dt())?;
+            // Stairs and a turn of gravity take no time.
+            let moved = from.to(to).reject(capsule.up).length();
+            self.check_speed((moved - rules.tuning().body.height) / rules.dt())?;
         }
         match scene(crushed).overlap(&capsule) {
             Some((depth, part)) if depth >= INSIDE => {
@@ -154,18 +193,77 @@ impl<'a> Judge<'a> {
     }
 
     fn check_support(&self) -> Verdict {
-        let Terms { rules, oracle, .. } = self.terms;
-        let scene = oracle.at(rules.moment(self.state.tick()));
-        if self.state.is_grounded() && !scene.supports(&self.state.capsule(rules), GROUND_GAP) {
-            return broken(Kind::Unsupported, "grounded, with nothing within 1 cm underfoot");
+        let (rules, scene) = (self.terms.rules, self.terms.scene(self.state.tick()));
+        let capsule = self.state.capsule(rules);
+        let gap = GROUND_GAP.max(GROUND_GAP_SHARE * capsule.radius);
+        if self.state.is_grounded() && !scene.supports(&capsule, gap) {
+            return broken(
+                Kind::Unsupported,
+                format!("grounded, with nothing within {:.0} cm underfoot", 100.0 * gap),
+            );
         }
         Ok(())
+    }
+
+    /// Checks that a platform which stops crushing the character has not closed round it.
+    fn check_release(&mut self, crusher: Option<BodyKey>, before: Option<Capsule>) -> Verdict {
+        let (tick, known) = (self.state.tick(), self.crusher.filter(|_| before.is_some()));
+        self.crusher = crusher.map(|body| {
+            known.filter(|(known, _)| *known == body).unwrap_or_else(|| {
+                let scene = self.terms.scene(tick - 1);
+                (body, before.is_none_or(|it| scene.shutting_in(body, it.centre()).is_some()))
+            })
+        });
+        if let (Some((body, false)), None) = (known, crusher)
+            && let centre = self.state.capsule(self.terms.rules).centre()
+            && let Some(part) = self.terms.scene(tick).shutting_in(body, centre)
+        {
+            return broken(Kind::ShutIn, format!("inside \"{}\", and not crushed", part.name()));
+        }
+        Ok(())
+    }
+
+    fn sample(&mut self, is_steady: bool, is_disturbed: bool) -> Sample {
+        let (Terms { rules, geometry, .. }, state) = (self.terms, &self.state);
+        let (capsule, body) = (state.capsule(rules), &rules.tuning().body);
+        let saw = |kind: &str| self.scratch.events().iter().any(|event| event.kind() == kind);
+        self.ground = state.ground().map(|ground| ground.id.body).or(self.ground);
+        let pose = self.ground.and_then(|body| geometry.pose(body, rules.moment(state.tick())));
+        let pushed = self.terms.scene(state.tick()).platform_travel(&capsule, capsule.radius);
+        let hit = self.scratch.contacts().iter().map(|contact| contact.speed).fold(0.0, f32::max);
+        // A platform can squeeze a capsule out sideways, and a walker may take several stairs in a tick.
+        let sideways = SLIP + capsule.radius * if pushed > 0.0 { 1.0 } else { 0.5 };
+        let on_foot = state.is_grounded() && self.crusher.is_none() && pushed == 0.0;
+        let tucked = if rules.tuning().air.crouch_lifts_feet {
+            body.height.max(capsule.height)
+        } else {
+            0.0
+        };
+        Sample {
+            time: rules.seconds(self.steps as u32),
+            feet: capsule.feet,
+            feet_on_ground: pose.unwrap_or_default().to_local(capsule.feet),
+            up: capsule.up,
+            velocity: capsule.velocity,
+            own_velocity: capsule.velocity - capsule.carried,
+            mode: state.mode(),
+            grounded: state.is_grounded(),
+            is_steady: is_steady && !saw("take_off"),
+            is_disturbed: is_disturbed || state.tick() <= self.held_until,
+            changed_move: saw("started") || saw("ended") || self.in_volume_at == state.tick(),
+            finished_mantle: self.scratch.events().contains(&Event::ended("mantle", "finished")),
+            touched_speed: hit + SQUEEZE * pushed / rules.dt(),
+            leeway: [
+                sideways,
+                if on_foot { f32::INFINITY } else { sideways + body.step_height + tucked },
+            ],
+        }
     }
 
     /// The stay so far, or a new one if it has ended. Returns whether it has lasted `seconds`.
     fn prolong(&self, stay: Stay, goes_on: bool, seconds: f32) -> (Stay, bool) {
         let tick = self.state.tick();
-        if goes_on && tick > self.held_until {
+        if goes_on && tick > self.held_until && self.crusher.is_none() {
             return (stay, tick - stay.1 == u64::from(self.terms.rules.ticks(seconds)));
         }
         (Stay(self.state.position(), tick), false)
@@ -174,10 +272,16 @@ impl<'a> Judge<'a> {
     fn check_hovering(&mut self) -> Verdict {
         let state = &self.state;
         let risen = self.hover.0.to(state.position()).dot(state.up());
-        let should_fall = state.mode() == "air" && state.gravity().length() > 1.0;
+        // A surfer may hold its height, and so may a character in an updraught.
+        let may_surf = self.terms.rules.tuning().air.model == AirModel::Quake;
+        let is_held_up = may_surf || self.in_volume_at == state.tick();
+        let should_fall = state.mode() == "air" && state.gravity().length() > 1.0 && !is_held_up;
+        // With a low slope limit, the gentlest crease that bears nobody is slid down slowly.
+        let crease = (0.5 * self.terms.rules.tuning().body.max_slope).to_radians().sin();
+        let least_fall = HOVER_HEIGHT.min(0.1 * state.gravity().length() * crease * crease);
         let hovered;
         (self.hover, hovered) =
-            self.prolong(self.hover, should_fall && risen.abs() < HOVER_HEIGHT, HOVER_TIME);
+            self.prolong(self.hover, should_fall && risen.abs() < least_fall, HOVER_TIME);
         if hovered {
             return broken(
                 Kind::Hovering,
@@ -204,7 +308,11 @@ impl<'a> Judge<'a> {
     }
 
     fn check_replay(&mut self, input: &Input, effects: &[Effect]) -> Verdict {
-        let (Terms { rules, geometry, .. }, (state, scratch)) = (self.terms, &mut self.replay);
+        let (Terms { rules, geometry, .. }, Some((state, scratch))) =
+            (self.terms, &mut self.replay)
+        else {
+            return Ok(());
+        };
         let renew = self.steps.is_multiple_of(CACHE_LIFE);
         if renew {
             *scratch = Scratch::default();

@@ -8,16 +8,21 @@ mod fault;
 mod floors;
 mod judge;
 mod life;
+mod motion;
 mod oracle;
+mod plan;
+mod props;
+mod site;
 #[cfg(test)]
 mod tests;
+mod trial;
+mod tunings;
 
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use fastrand::Rng;
-use freerun::tuning::PullKind;
-use freerun::{DVec3, Geometry, Name, Preset, Rules, Scratch, State, Tuning, step};
+use freerun::{DVec3, Geometry, Name, Rules, Scratch, State, Tuning, step};
 use freerun_files::{Level, Scenario, Stage};
 
 pub use self::fault::Fault;
@@ -25,14 +30,24 @@ use self::floors::Floors;
 use self::judge::{Judge, LINGER_TIME, Terms};
 use self::life::Life;
 use self::oracle::Oracle;
+use self::plan::{Plan, Task};
+use self::site::Site;
+use self::trial::Trial;
+pub use self::tunings::varied_tunings;
 
-const TICK_RATES: [u32; 7] = [20, 30, 60, 60, 60, 144, 240];
 /// Ticks that one thread takes at a time. Results depend on this, and not on the number of threads.
 const BATCH: u64 = 20_000;
 /// How far outside the level a life ends, in metres.
 const OUTSKIRTS: f64 = 35.0;
-/// The most speed that the effects can add to that of the moves, in metres per second.
-const EFFECT_SPEED: f32 = 100.0;
+/// One life in this many is played twice, to see that a cache changes nothing.
+const REPLAYED: u64 = 4;
+
+/// What a soak adds to the level and the tunings that it is given.
+#[derive(Clone, Copy, Default)]
+pub struct Extras {
+    pub props: bool,
+    pub odd_bodies: bool,
+}
 
 /// A level made ready for soaking.
 pub struct Soak<'a> {
@@ -41,7 +56,8 @@ pub struct Soak<'a> {
     geometry: &'a (dyn Geometry + Sync),
     oracle: Oracle<'a>,
     floors: Floors<'a>,
-    rules: Vec<Rules>,
+    tunings: &'a [Tuning],
+    extras: Extras,
     /// The speed of the fastest launch pad or conveyor.
     surface_speed: f32,
 }
@@ -56,21 +72,18 @@ pub struct Report {
     pub faults: Vec<Fault>,
 }
 
-/// Every preset, and the options that no preset has. Those with the most moves come up most.
-pub fn varied_tunings() -> Vec<Tuning> {
-    let mut others = Tuning::default();
-    others.grapple.pull = PullKind::Zip;
-    others.wall_run.gravity_after = Some(0.5);
-    (others.jump.cut, others.jump.air_jumps) = (true, 1);
-    let presets = Preset::ALL.iter().chain(&[Preset::Default, Preset::Default, Preset::Arena]);
-    presets.map(|preset| preset.tuning()).chain([others]).collect()
+fn between(random: &mut Rng, low: f32, high: f32) -> f32 {
+    low + (high - low) * random.f32()
 }
 
 impl<'a> Soak<'a> {
     /// Each life takes one of the tunings, of which there must be some, at one of several tick rates.
-    pub fn new(level: &'a Level, tunings: &[Tuning]) -> Result<Self, freerun::Error> {
-        let at_each_rate =
-            |tuning: &Tuning| TICK_RATES.map(|rate| Rules::new(tuning.clone(), rate));
+    pub fn new(
+        level: &'a Level,
+        tunings: &'a [Tuning],
+        extras: Extras,
+    ) -> Result<Self, freerun::Error> {
+        tunings.iter().try_for_each(Tuning::validate)?;
         let surfaces = level.parts().iter().map(|part| part.surface());
         let speeds = surfaces.map(|surface| surface.launch.length() + surface.conveyor.length());
         Ok(Self {
@@ -78,7 +91,8 @@ impl<'a> Soak<'a> {
             geometry: level.world(),
             oracle: Oracle::new(level),
             floors: Floors::new(level),
-            rules: tunings.iter().flat_map(at_each_rate).collect::<Result<_, _>>()?,
+            tunings,
+            extras,
             surface_speed: speeds.fold(0.0, f32::max),
         })
     }
@@ -113,10 +127,14 @@ impl<'a> Soak<'a> {
         total
     }
 
-    /// The last seconds of the life that a fault ended. The fault is in its last step.
-    pub fn scenario(&self, fault: &Fault, stage: Stage) -> Scenario {
-        let mut life = Life::new(self, fault.life);
-        let (rules, mut state, mut scratch) = (life.rules, life.start.clone(), Scratch::default());
+    /// The last seconds of the life that a fault ended, and the tables to add for its props.
+    /// The fault is in its last step.
+    pub fn scenario(&self, fault: &Fault, stage: Stage) -> (Scenario, String) {
+        let plan = Plan::new(self, fault.life);
+        let (site, props) =
+            (Site::new(self.geometry, plan.added.world()), Oracle::of_props(&plan.added));
+        let mut life = Life::new(&plan, self.terms(&plan.rules, &site, &props), &self.floors);
+        let (rules, mut state, mut scratch) = (&plan.rules, plan.start.clone(), Scratch::default());
         let first = fault.steps.saturating_sub(rules.ticks(LINGER_TIME).into());
         let mut scenario = Scenario::new(stage.clone(), rules, &state);
         for taken in 0..fault.steps {
@@ -125,9 +143,9 @@ impl<'a> Soak<'a> {
             }
             let (input, effect) = life.next(&state);
             scenario.push(&input, effect.as_slice());
-            step(&mut state, &input, effect.as_slice(), rules, self.geometry, &mut scratch);
+            step(&mut state, &input, effect.as_slice(), rules, &site, &mut scratch);
         }
-        scenario
+        (scenario, plan.props.tables.clone())
     }
 
     fn batch(&self, ticks: u64, seed: u64) -> Report {
@@ -139,8 +157,12 @@ impl<'a> Soak<'a> {
     }
 
     fn live(&self, seed: u64, most_steps: u64) -> Report {
-        let mut life = Life::new(self, seed);
-        let mut judge = Judge::new(self.terms(life.rules), &life.start);
+        let plan = Plan::new(self, seed);
+        let (site, props) =
+            (Site::new(self.geometry, plan.added.world()), Oracle::of_props(&plan.added));
+        let terms = self.terms(&plan.rules, &site, &props);
+        let (mut life, mut trial) = (Life::new(&plan, terms, &self.floors), Trial::new(&plan));
+        let mut judge = Judge::new(terms, &plan.start, seed.is_multiple_of(REPLAYED));
         let (mut report, mut modes) =
             (Report { lives: 1, ..Report::default() }, Vec::<(Name, u64)>::new());
         while report.ticks < life.steps.min(most_steps) {
@@ -151,7 +173,7 @@ impl<'a> Soak<'a> {
                 Some((_, ticks)) => *ticks += 1,
                 None => modes.push((state.mode(), 1)),
             }
-            if let Err(finding) = verdict {
+            if let Err(finding) = verdict.and_then(|()| trial.check(&input, state)) {
                 let (position, mode) = (state.position(), state.mode().to_string());
                 report.faults.push(Fault {
                     finding,
@@ -162,7 +184,7 @@ impl<'a> Soak<'a> {
                 });
                 break;
             }
-            if self.has_left(state) {
+            if trial.is_over || matches!(plan.task, Task::Roam) && self.has_left(state) {
                 break;
             }
         }
@@ -171,19 +193,15 @@ impl<'a> Soak<'a> {
         report
     }
 
-    fn terms<'r>(&'r self, rules: &'r Rules) -> Terms<'r> {
-        let Tuning { blink, fall, grapple, slide, walk, .. } = rules.tuning();
-        let moves = [
-            blink.speed,
-            fall.terminal_speed,
-            grapple.zip_speed,
-            slide.max_speed,
-            walk.sprint_speed,
-        ];
-        // A level speed is faster along a slope.
-        let fastest = 1.5 * moves.into_iter().fold(0.0, f32::max);
-        let speed_limit = fastest + EFFECT_SPEED + self.surface_speed;
-        Terms { rules, geometry: self.geometry, oracle: &self.oracle, speed_limit }
+    fn terms<'r>(
+        &'r self,
+        rules: &'r Rules,
+        geometry: &'r dyn Geometry,
+        props: &'r Oracle<'r>,
+    ) -> Terms<'r> {
+        let carried = self.surface_speed + if self.extras.props { props::PROP_SPEED } else { 0.0 };
+        let speed_limit = tunings::speed_limit(rules.tuning()) + carried;
+        Terms { rules, geometry, oracle: &self.oracle, props, speed_limit }
     }
 
     /// Whether the character is far from the level, or falling away below it.
