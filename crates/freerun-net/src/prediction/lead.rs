@@ -15,6 +15,8 @@ use std::collections::VecDeque;
 const WINDOW: usize = 96;
 /// The slowest few of them are taken for stalls, which no lead is kept for.
 const OUTLIERS: usize = 2;
+/// Ticks between the usual need and the highest, beyond which some packets are being held back.
+const LONG_TAIL: f64 = 1.5;
 /// With fewer reports than this, the jitter is not yet known, so the lead has some seconds added.
 const SETTLED: usize = 16;
 const UNSETTLED_MARGIN: f64 = 0.03;
@@ -198,7 +200,8 @@ impl Lead {
             |rank| *slowest[..count].select_nth_unstable_by(rank, |a, b| b.total_cmp(a)).1;
         let high = match repeats {
             _ if count < SETTLED => nth(0) + (UNSETTLED_MARGIN * self.rate).ceil(),
-            1 => nth(OUTLIERS),
+            // The few samples of a long tail say little about its end, so it gets a further tick.
+            1 => nth(OUTLIERS) + f64::from(nth(OUTLIERS) - nth(count / 2) > LONG_TAIL),
             // A further repeat also stands in for a few packets that are a tick slower than the rest.
             _ => nth(count / 6).max(nth(OUTLIERS) - 1.0),
         };

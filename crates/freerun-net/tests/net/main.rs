@@ -12,10 +12,14 @@ mod others;
 mod outages;
 mod prediction;
 mod rounds;
+mod traversal;
 #[cfg(feature = "udp")]
 mod udp;
 mod worlds;
 
+#[allow(dead_code, reason = "its main is not run")]
+#[path = "../../../freerun/examples/golden.rs"]
+mod golden;
 #[allow(dead_code, reason = "its main is not run")]
 #[path = "../../../freerun/examples/jetpack.rs"]
 mod jetpack;
