@@ -33,6 +33,8 @@ const FIELD = 10u;
 
 // Metres from one rung to the next.
 const RUNG_PITCH = 0.3;
+// Ripples farther away than this are smaller than a pixel, and would shimmer.
+const RIPPLE_RANGE = 220.0;
 
 const SUNLIGHT = vec3(0.80, 0.68, 0.50);
 const SKYLIGHT = vec3(0.36, 0.43, 0.58);
@@ -134,9 +136,11 @@ fn light(in: VertexOutput, normal: vec3<f32>) -> vec3<f32> {
     return ambient + SUNLIGHT * sun;
 }
 
-fn water(at: vec2<f32>, direction: vec3<f32>, normal: vec3<f32>) -> vec4<f32> {
+fn water(at: vec2<f32>, ray: vec3<f32>, normal: vec3<f32>) -> vec4<f32> {
+    let direction = normalize(ray);
     let drifted = at - paint.flow * globals.time;
-    let ripple = vec2(noise(drifted * 1.3 + globals.time * 0.5), noise(drifted.yx * 1.7 - globals.time * 0.4)) - 0.5;
+    var ripple = vec2(noise(drifted * 1.3 + globals.time * 0.5), noise(drifted.yx * 1.7 - globals.time * 0.4)) - 0.5;
+    ripple *= saturate(1.0 - length(ray) / RIPPLE_RANGE);
     let tilted = normalize(normal + 0.16 * vec3(ripple.x, 0.0, ripple.y));
     let grazing = pow(1.0 - min(abs(dot(tilted, direction)), 1.0), 3.0);
     let colour = paint.colour.rgb * (0.9 + 0.5 * ripple.x);
@@ -158,7 +162,7 @@ fn fragment(in: VertexOutput, @builtin(front_facing) front: bool) -> @location(0
     if paint.finish == GHOST {
         colour.a *= 0.35 + 0.65 * rim;
     } else if paint.finish == WATER {
-        colour = water(in.world_position.xz, direction, normal);
+        colour = water(in.world_position.xz, ray, normal);
     } else if paint.finish == FIELD {
         colour.a *= 0.45 + 0.55 * smoothstep(0.3, 1.0, abs(2.0 * fract(in.world_position.y - 0.7 * globals.time) - 1.0));
     } else if paint.finish == GLOW {

@@ -7,7 +7,7 @@ use freerun_files::Part;
 use super::{Finish, Paint, facets, palette};
 
 /// The radius of a zipline's cable, and of a rail.
-const CABLE: f32 = 0.03;
+const CABLE: f32 = 0.015;
 const RAIL: f32 = 0.07;
 
 /// A volume that only tells the game, or sets off a door, is not drawn.
