@@ -75,12 +75,13 @@ impl<G: Game> Character<'_, G> {
         counts: impl Fn(&Volume) -> bool,
     ) -> Option<f32> {
         let (up, limit) = (self.up(), super::sensing::bounded(limit));
-        self.space.cover_volumes(point, point.offset(up * limit), SEAM);
-        let to_top = |from: f32| {
+        let mut to_top = |from: f32| {
+            let point = point.offset(up * from);
+            self.space.cover_volumes(point, point, SEAM);
             let volumes = self.space.volumes().filter(|at| counts(&at.volume));
             let exits = volumes.filter_map(|at| {
                 let pose = at.source.end;
-                let local = pose.to_local(point.offset(up * from)).as_vec3();
+                let local = pose.to_local(point).as_vec3();
                 at.shape.exit(local, pose.rotation.inverse() * up)
             });
             exits.reduce(max).map(|exit| from + exit)

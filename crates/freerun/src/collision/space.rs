@@ -20,7 +20,7 @@ const PADDING: f32 = 0.45;
 const LOOK_AHEAD: f32 = 0.25;
 const MAX_LOOK_AHEAD: f32 = 4.0;
 /// A query within this of the capsule is gathered together with it, taken to be this thick.
-const KEPT_TOGETHER: f32 = 2.5;
+const KEPT_TOGETHER: f32 = 4.0;
 const USUAL_RADIUS: f32 = 0.35;
 /// Gathering goes this much further than what is then relied on, to cover rounding.
 const ALLOWANCE: f32 = 0.03;

@@ -91,8 +91,9 @@ impl<G: Game> Move<G> for Swim {
 
     fn advance(&self, character: &mut Character<'_, G>) -> Option<Reason> {
         character.take_jump();
+        let before = depth(character).unwrap_or(WADING * floating_depth(character));
         if character.later().swim.bank.is_none() {
-            character.later().swim.bank = find_bank(character);
+            character.later().swim.bank = find_bank(character, before);
         }
         if let Some(mut bank) = character.later().swim.bank.take() {
             let duration = bank.length() / BANK_SPEED;
@@ -102,7 +103,7 @@ impl<G: Game> Move<G> for Swim {
             }
             return depth(character).is_none().then_some("climbed_out");
         }
-        stroke(character);
+        stroke(character, before);
         depth(character).is_none().then(|| stand_up(character))
     }
 
@@ -164,14 +165,13 @@ fn wanted<G: Game>(character: &Character<'_, G>, to_surface: f32) -> Vec3 {
     if floats { stroke + up * max(swim.float_speed - stroke.dot(up), 0.0) } else { stroke }
 }
 
-fn stroke<G: Game>(character: &mut Character<'_, G>) {
+fn stroke<G: Game>(character: &mut Character<'_, G>, depth: f32) {
     if let Some((body, _)) = water(character) {
         character.ride(body);
     }
     character.crouch(character.held(Button::Crouch));
     let (swim, up, dt) = (&character.tuning().swim, character.up(), character.dt());
-    let floating = floating_depth(character);
-    let to_surface = depth(character).unwrap_or(WADING * floating) - floating;
+    let to_surface = depth - floating_depth(character);
     let mut target =
         wanted(character, to_surface) + current(character) + character.force() / swim.drag;
     let own_rise = max(target.dot(up), max(swim.speed, swim.float_speed));
@@ -194,8 +194,8 @@ fn stroke<G: Game>(character: &mut Character<'_, G>) {
 }
 
 /// A bank, or a step under water, that the stick pushes at.
-fn find_bank<G: Game>(character: &mut Character<'_, G>) -> Option<Climb> {
-    let (depth, tuning) = (depth(character)?, character.tuning());
+fn find_bank<G: Game>(character: &mut Character<'_, G>, depth: f32) -> Option<Climb> {
+    let tuning = character.tuning();
     if character.held(Button::Crouch) || depth > floating_depth(character) + tuning.body.radius {
         return None;
     }

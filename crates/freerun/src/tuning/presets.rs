@@ -134,7 +134,8 @@ fn quake<G: Game>(tuning: &mut Tuning<G>) {
     (walk.speed, walk.sprint_speed, walk.crouch_speed) = (8.128, 8.128, 2.709);
     (walk.acceleration, walk.braking) = (81.28, 32.5);
     tuning.gravity.y = -GRAVITY;
-    tuning.body.step_height = 0.457;
+    // Quake's 18 units, at the 32 to the metre of a `.map` file, so that its stairs can be walked.
+    tuning.body.step_height = 0.5625;
     // Every curve is the path that gravity would give.
     tuning.jump.curve =
         Curve::from_defaults([[0.0, 0.0], [rise_time, JUMP_HEIGHT], [2.0 * rise_time, 0.0]]);

@@ -4,16 +4,16 @@ use super::Shape;
 use super::shape::Kind;
 use crate::Vec3;
 use crate::geometry::{distance, ray};
-use crate::math::scalar::min;
+use crate::math::scalar::{max, min};
 
 impl Shape {
     /// Whether a volume of this shape could be entered.
     pub(crate) fn has_size(&self) -> bool {
-        let [min, max] = self.bounds();
+        let [low, high] = self.bounds();
         match self.0 {
             Kind::Cuboid { half } => half.x > 0.0 && half.y > 0.0 && half.z > 0.0,
             Kind::Round { radius, .. } => radius > 0.0,
-            Kind::Mesh(_) | Kind::Path(_) => min != max,
+            Kind::Mesh(_) | Kind::Path(_) => low != high,
         }
     }
 
@@ -30,7 +30,7 @@ impl Shape {
         if !self.may_touch(&axis, radius) {
             return false;
         }
-        if self.contains(axis[0]) {
+        if self.exit(axis[0], Vec3::Y).is_some() {
             return true;
         }
         let reach = Vec3::splat(radius);
@@ -44,11 +44,9 @@ impl Shape {
 
     /// How far a ray from a point inside goes before it meets the surface. `None` from outside.
     pub(crate) fn exit(&self, point: Vec3, direction: Vec3) -> Option<f32> {
-        if !self.contains(point) {
-            return None;
-        }
         match self.0 {
-            Kind::Mesh(ref mesh) => mesh.next_surface(point, direction),
+            _ if !self.may_touch(&[point], 0.0) => None,
+            Kind::Mesh(ref mesh) => mesh.exit_from_within(point, direction),
             Kind::Cuboid { half } => {
                 let to_side = |axis: Vec3| {
                     let along = direction.dot(axis);
@@ -58,27 +56,18 @@ impl Shape {
                 [Vec3::X, Vec3::Y, Vec3::Z].into_iter().filter_map(to_side).reduce(min)
             }
             Kind::Round { half_length, radius } => {
+                let past_end = max(point.y.abs() - half_length, 0.0);
+                if Vec3::new(point.x, past_end, point.z).length() > radius {
+                    return None;
+                }
                 // Rays only enter a capsule, so this one comes back from beyond it.
                 let beyond = 4.0 * (half_length + radius);
                 let ends = [-half_length, half_length].map(|y| (Vec3::Y * y).as_dvec3());
                 let from = (point + direction * beyond).as_dvec3();
                 let (back, _) = ray::capsule(from, -direction.as_dvec3(), ends, radius.into())?;
-                Some(crate::math::scalar::max(beyond - back as f32, 0.0))
+                Some(max(beyond - back as f32, 0.0))
             }
             Kind::Path(_) => None,
         }
-    }
-
-    fn contains(&self, point: Vec3) -> bool {
-        self.may_touch(&[point], 0.0)
-            && match self.0 {
-                Kind::Mesh(ref mesh) => mesh.encloses(point),
-                Kind::Cuboid { .. } => true,
-                Kind::Round { half_length, radius } => {
-                    let beyond = crate::math::scalar::max(point.y.abs() - half_length, 0.0);
-                    Vec3::new(point.x, beyond, point.z).length() <= radius
-                }
-                Kind::Path(_) => false,
-            }
     }
 }

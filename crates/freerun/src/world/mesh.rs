@@ -169,22 +169,18 @@ impl Mesh {
         shortest.filter(|_| enclosed_axes >= 2).map(|(depth, outward)| outward * depth as f32)
     }
 
-    /// Whether a closed mesh, or several that overlap, surrounds a point. Either winding will do.
-    pub fn encloses(&self, point: Vec3) -> bool {
-        // Nearly straight up, but along no edge that anyone would model.
-        const OUTWARD: Vec3 = Vec3::new(0.013_7, 0.999_5, 0.028_3);
-        let mut winding = 0;
-        self.crossings(point, OUTWARD, f32::MAX, |_, from_behind| {
-            winding += if from_behind { 1 } else { -1 }
+    /// How far a ray goes to the next triangle, if it starts inside a closed mesh or several that overlap.
+    ///
+    /// It counts the faces that the ray leaves and enters by, so either winding will do.
+    pub fn exit_from_within(&self, origin: Vec3, direction: Vec3) -> Option<f32> {
+        /// Keeps the ray off any edge that someone would model, where it would count two faces.
+        const ASKEW: Vec3 = Vec3::new(1.37e-4, 0.71e-4, 2.83e-4);
+        let (mut winding, mut nearest) = (0, f64::MAX);
+        self.crossings(origin, direction + ASKEW, f32::MAX, |distance, from_behind| {
+            winding += if from_behind { 1 } else { -1 };
+            nearest = min(nearest, distance);
         });
-        winding != 0
-    }
-
-    /// How far a ray goes before it meets a triangle.
-    pub fn next_surface(&self, origin: Vec3, direction: Vec3) -> Option<f32> {
-        let mut nearest = f64::MAX;
-        self.crossings(origin, direction, f32::MAX, |distance, _| nearest = min(nearest, distance));
-        (nearest < f64::MAX).then_some(nearest as f32)
+        (winding != 0).then_some(nearest as f32)
     }
 
     /// Visits each triangle that a ray meets, with the distance and whether it meets its back.

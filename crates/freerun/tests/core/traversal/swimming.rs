@@ -58,11 +58,11 @@ fn water_stops_a_dive_at_thirty_metres_a_second_within_six_metres() {
 }
 
 #[test]
-fn a_current_carries_and_two_volumes_are_one_pool() {
+fn a_current_carries_and_two_meshes_are_one_pool() {
     let river = |low: f64, high: f64| {
-        volume("river", [-99.0, low, -99.0], [99.0, high, 99.0], |it| {
-            (it.water, it.current) = (true, Vec3::Z * 2.0)
-        })
+        let mut river = Volume::default();
+        (river.water, river.current) = (true, Vec3::Z * 2.0);
+        block([-99.0, low, -99.0], [99.0, high, 99.0]).into_volume(river)
     };
     let mut run = with_preset(Preset::Parkour)
         .at([0.0, -5.0, 0.0])
