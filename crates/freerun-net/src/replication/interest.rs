@@ -1,7 +1,7 @@
 //! Which players one client's next snapshot holds.
 //!
 //! The nearest [`NEAR_COUNT`] come first, each within a tenth of a second. The others take turns by slot.
-//! Any room that is left, up to a share of the budget, sends the nearest more often. Turns go by the tick,
+//! In a smaller match, spare room sends the nearest more often instead. Turns go by the tick,
 //! so most clients need the same entries, and the work for a snapshot follows its size, not the match's.
 
 use super::bodies::BodyInterest;
@@ -286,6 +286,10 @@ impl Interest {
     }
 
     fn choose_spare<G: Game>(&mut self, draft: &mut Draft<G>) {
+        // Beyond the near ones, a client shows everyone late enough for the usual period anyway.
+        if self.near.len() == NEAR_COUNT {
+            return;
+        }
         let near = std::mem::take(&mut self.near);
         near.iter().all(|&slot| self.choose(slot, SPARE_SHARE, draft));
         self.near = near;
