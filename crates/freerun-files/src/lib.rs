@@ -44,6 +44,8 @@ pub use error::{Error, Result};
 pub use formats::check::{FileKind, check};
 pub use formats::frame::Frame;
 pub use formats::guard::FileGuard;
+#[doc(hidden)]
+pub use formats::level::convex_hull;
 pub use formats::level::{
     Checkpoint, Entity, Level, LevelOptions, Part, Place, Purpose, UpAxis, clip_from_bytes,
     load_clip,

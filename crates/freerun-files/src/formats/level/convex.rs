@@ -41,6 +41,11 @@ fn dot(a: Point, b: Point) -> i128 {
     a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 }
 
+/// The corners and the triangles of the hull, for engines whose convex shapes are only points. Not a stable API.
+pub fn convex_hull(points: &[DVec3]) -> Option<(Vec<DVec3>, Vec<[u32; 3]>)> {
+    hull(points).map(|mesh| (mesh.vertices, mesh.triangles))
+}
+
 /// `None` if the points are flat, or are too many.
 pub(super) fn hull(vertices: &[DVec3]) -> Option<Mesh> {
     let bounds = Bounds::of(vertices.iter().copied());

@@ -32,6 +32,7 @@ use std::path::PathBuf;
 use freerun::{DVec3, World};
 
 use self::bounds::Bounds;
+pub use self::convex::convex_hull;
 pub use self::entity::Entity;
 use self::floor::Search;
 pub use self::gltf::{clip_from_bytes, load_clip};
