@@ -78,3 +78,11 @@ struct MovesPage;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/extending.md")]
 struct ExtendingPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/own-move.md")]
+struct OwnMovePage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/making-a-level.md")]
+struct MakingALevelPage;
