@@ -50,3 +50,16 @@ real_levels() {
     awk -F ' *[|] *' -v folder="$SAMPLES/levels" \
         '$4 ~ /^[-0-9.]+,[-0-9.]+,[-0-9.]+$/ { print folder "/" $2 "@" $4 }' "$SAMPLES/levels/SOURCES.md"
 }
+
+# manual_commands COMMAND PAGE...: prints the arguments of each line of the pages' shell samples that runs COMMAND.
+manual_commands() {
+    local command=$1
+    shift
+    sed -n '/^```sh$/,/^```$/p' "$@" | sed -e :join -e '/\\$/{N;s/\\\n//;b join}' |
+        sed -nE "s/ +[#>&|].*//; s/^(target\/release\/)?$command +//p"
+}
+
+# check_flags PROGRAM: fails unless PROGRAM accepts each line of arguments on standard input. It runs none of them.
+check_flags() {
+    sed 's/$/ --help/' | xargs -t -L1 "$1" >/dev/null
+}

@@ -11,6 +11,8 @@ if env -u DISPLAY -u WAYLAND_DISPLAY "$playground" 2>"$pictures/errors"; then
 fi
 grep -q 'freerun demo' "$pictures/errors"
 
+manual_commands 'cargo play' README.md docs/*.md | check_flags "$playground"
+
 # With no HUD, only the scene can keep a picture from being blank.
 timeout 600 xvfb-run --auto-servernum "$playground" --scenario crates/freerun-playground/tests/picture.toml \
     --pictures 1.3 --view first,third --size 480x270 --no-hud --out "$pictures"
