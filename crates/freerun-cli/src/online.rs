@@ -19,6 +19,9 @@ pub const DEFAULT_ADDRESS: &str = "127.0.0.1:7777";
 const MAX_SECRET_FILE: u64 = 16 << 20;
 /// How long `--late-inputs` waits.
 const LATE_INPUTS: Duration = Duration::from_secs(1);
+/// How many metres a player may stray beside or above the level, and below it, before it respawns.
+const STRAY: f64 = 200.0;
+const STRAY_BELOW: f64 = 10.0;
 
 /// What a server decides for its clients.
 #[derive(clap::Args)]
@@ -68,8 +71,8 @@ pub fn server_config(level: &Level, radius: Option<f64>) -> ServerConfig {
     match radius.map(DVec3::splat) {
         Some(reach) => config.with_bounds(min - reach, max + reach),
         None => config.with_bounds(
-            min.min(low) - DVec3::new(200.0, 10.0, 200.0),
-            max.max(high) + DVec3::splat(200.0),
+            min.min(low) - DVec3::new(STRAY, STRAY_BELOW, STRAY),
+            max.max(high) + DVec3::splat(STRAY),
         ),
     }
 }

@@ -124,7 +124,7 @@ impl Story {
         let mut previous = "";
         for entry in &self.timeline {
             let intent = if entry.intent == previous { "" } else { entry.intent };
-            // Rounding just below a floor at 0 would print as -0.0.
+            // The height is printed to one decimal, where anything from -0.05 to 0 would be -0.0.
             let (y, speed) = (entry.state.position().y, entry.state.velocity().length());
             let height = if y > -0.05 { y.abs() } else { y };
             writeln!(

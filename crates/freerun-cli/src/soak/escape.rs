@@ -15,6 +15,10 @@ const HEADINGS: u8 = 16;
 const SAMPLES: u8 = 16;
 /// An overlap of less than this many metres is a touch.
 const TOUCH: f32 = 5e-4;
+/// The seconds between an attempt's presses of jump.
+const JUMP_INTERVAL: f32 = 0.5;
+/// A way out must be open for this many times `DISTANCE`, so that one which barely is does not count.
+const MARGIN: f32 = 1.2;
 
 /// A way out that the oracle finds open, if no attempt to leave succeeds.
 pub fn denied(terms: Terms, state: &State) -> Option<String> {
@@ -53,7 +57,7 @@ fn attempt(
     (0..rules.ticks(ATTEMPT_TIME)).map(move |tick| {
         // Some ropes let go on a release, and others on a press.
         let tap = tick % 2 == 1 && state.mode() == "grapple";
-        let hop = jump && tick % rules.ticks(0.5) != 0;
+        let hop = jump && tick % rules.ticks(JUMP_INTERVAL) != 0;
         let input = input.with_button(Button::Grapple, tap).with_button(Button::Jump, hop);
         step(&mut state, &input, &[], rules, terms.geometry, scratch);
         start.to(state.position())
@@ -65,7 +69,7 @@ fn is_open(terms: Terms, state: &State, way: Vec3) -> bool {
     let scene = terms.scene(state.tick());
     let Capsule { feet, up, height, radius, .. } = state.capsule(terms.rules);
     (1..=SAMPLES).all(|n| {
-        let feet = feet.offset(way * (1.2 * DISTANCE * f32::from(n) / f32::from(SAMPLES)));
+        let feet = feet.offset(way * (MARGIN * DISTANCE * f32::from(n) / f32::from(SAMPLES)));
         scene
             .overlap(&Capsule::new(feet, up, height, radius))
             .is_none_or(|(depth, _)| depth < TOUCH)

@@ -11,6 +11,11 @@ use super::oracle::Scene;
 const ATTEMPTS: usize = 32;
 /// The cosine of 45°.
 const GENTLE: f64 = 0.707;
+/// The shares of lives that start at a spawn point, and that start in the air above their floor.
+const AT_SPAWN: f32 = 0.05;
+const IN_THE_AIR: f32 = 0.2;
+/// The highest such start, in metres. Most are far lower.
+const HIGHEST_DROP: f32 = 30.0;
 
 /// The triangles that face up.
 pub struct Floors<'a> {
@@ -57,10 +62,11 @@ impl<'a> Floors<'a> {
         body: &BodyTuning,
         up: Vec3,
     ) -> Option<DVec3> {
-        let attempts = if self.floors.is_empty() || random.f32() < 0.05 { 0 } else { ATTEMPTS };
+        let attempts = if self.floors.is_empty() || random.f32() < AT_SPAWN { 0 } else { ATTEMPTS };
         for _ in 0..attempts {
             let (point, normal) = self.point(random, scene.moment);
-            let drop = if random.f32() < 0.2 { 30.0 * random.f32().powi(3) } else { 0.0 };
+            let drop =
+                if random.f32() < IN_THE_AIR { HIGHEST_DROP * random.f32().powi(3) } else { 0.0 };
             let feet =
                 point.offset(normal * (body.radius + 1e-3) + Vec3::Y * drop - up * body.radius);
             if self.has_room(scene, &Capsule::new(feet, up, body.height, body.radius)) {

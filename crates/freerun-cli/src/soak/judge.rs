@@ -276,7 +276,8 @@ impl<'a> Judge<'a> {
         let may_surf = self.terms.rules.tuning().air.model == AirModel::Quake;
         let is_held_up = may_surf || self.in_volume_at == state.tick();
         let should_fall = state.mode() == "air" && state.gravity().length() > 1.0 && !is_held_up;
-        // With a low slope limit, the gentlest crease that bears nobody is slid down slowly.
+        // A character slides down any gully steeper than half its slope limit. With a low limit that
+        // slide is slow, so less of a fall is asked for.
         let crease = (0.5 * self.terms.rules.tuning().body.max_slope).to_radians().sin();
         let least_fall = HOVER_HEIGHT.min(0.1 * state.gravity().length() * crease * crease);
         let hovered;
@@ -319,7 +320,7 @@ impl<'a> Judge<'a> {
         }
         let same_events =
             step(state, input, effects, rules, geometry, scratch) == self.scratch.events();
-        // Only the hash tells the two zeros apart.
+        // `==` takes 0.0 and -0.0 for equal, and the hash does not.
         if !same_events || *state != self.state || renew && state.hash() != self.state.hash() {
             return broken(Kind::Diverged, "a replay with a fresh cache gave other bits");
         }

@@ -16,8 +16,13 @@ const TRIAL_SECONDS: f32 = 3.0;
 const EFFECT_INTERVAL: f32 = 2.0;
 /// The longest that a timed effect lasts, in seconds.
 const EFFECT_TIME: f32 = 1.5;
+/// The mean seconds for which a steady player keeps one input: in a trial on a deck, and when it roams.
+const DECK_HOLD: f32 = 0.2;
+const ROAMING_HOLD: f32 = 1.5;
+/// The chance that such an input holds any one of its buttons.
+const BUTTON_CHANCE: f32 = 0.2;
 
-/// All that follows from a plan, given the states that it leads to.
+/// Chooses each tick's input and effect, from the plan's seed and the character's state.
 pub struct Life<'a> {
     terms: Terms<'a>,
     floors: &'a Floors<'a>,
@@ -44,9 +49,9 @@ impl<'a> Life<'a> {
         let player = match (&plan.task, random.u32(..5)) {
             (Task::Stairs { .. }, draw) => Player::Walker(forward.with_button(Sprint, draw < 2)),
             (Task::Deck { .. }, _) => {
-                Player::Steady(0.2, &[Jump, Jump, Sprint, Crouch, Glide, Blink])
+                Player::Steady(DECK_HOLD, &[Jump, Jump, Sprint, Crouch, Glide, Blink])
             }
-            (Task::Roam, 0) => Player::Steady(1.5, Button::ALL),
+            (Task::Roam, 0) => Player::Steady(ROAMING_HOLD, Button::ALL),
             (Task::Roam, 1 | 2) => Player::Bot(Box::new(Bot::new(random.u64(..)))),
             (Task::Roam, _) => {
                 Player::Bot(Box::new(Bot::masher(random.u64(..), 0.3 + 8.0 * random.f32().powi(3))))
@@ -76,7 +81,7 @@ impl<'a> Life<'a> {
             .with_look(self.between(-180.0, 180.0), self.between(-60.0, 60.0));
         buttons
             .iter()
-            .filter(|_| self.random.f32() < 0.2)
+            .filter(|_| self.random.f32() < BUTTON_CHANCE)
             .fold(input, |input, &it| input.holding(it))
     }
 

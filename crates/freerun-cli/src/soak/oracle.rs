@@ -194,7 +194,7 @@ impl<'a> Group<'a> {
 
     /// The part whose back faces a point looks at, both up and down, more often than its fronts.
     fn enclosing(&self, point: DVec3) -> Option<&'a Part> {
-        // Along no edge that anyone would model.
+        // An odd direction, so that the ray runs along no edge that anyone would model.
         let way = DVec3::new(13.7, 999.0, 28.3);
         let [above, below] = [way, -way].map(|way| {
             let path = Segment::new(Vector::ZERO, narrow(way));
@@ -239,6 +239,7 @@ impl<'a> Group<'a> {
     /// Whether a path with one bend is open. A long tick that slides round a corner takes one.
     fn has_detour(&self, from: DVec3, to: DVec3) -> bool {
         let length = from.distance(to) as f32;
+        // Bends are tried at these shares of the length: to the side of the straight way, and along it.
         let mut bends = [0.1, 0.25, 0.5].into_iter().flat_map(|aside| {
             [0.5, 0.2, 0.8].into_iter().flat_map(move |along| {
                 directions().map(move |way| from.lerp(to, along).offset(way * (aside * length)))

@@ -11,6 +11,9 @@ use crate::formats::scenario::{FILE_BYTES, keys};
 use crate::formats::{source, tuning};
 use crate::{Error, Level, Result, Scenario, TuningFile};
 
+/// How many of a file's keys are looked at to tell its kind.
+const VOTING_KEYS: usize = 100;
+
 /// What a TOML file is. It displays as `tuning` or `scenario`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -30,7 +33,7 @@ impl fmt::Display for FileKind {
 /// Tells by its keys whether a file is a tuning or a scenario, and loads it with all that it names.
 pub fn check<G: Game>(path: impl AsRef<Path>) -> Result<FileKind> {
     let path = path.as_ref();
-    // What is not there may be a preset's name, and the loader says so if it is not.
+    // A path that does not exist may be a preset's name. If it is not, the loader reports that.
     if !path.exists() {
         return TuningFile::<G>::load(path).map(|_| FileKind::Tuning);
     }
@@ -58,7 +61,8 @@ fn other_kind(path: &Path) -> Option<&'static str> {
     }
 }
 
-/// A file with a `duration` is a scenario. Otherwise each key votes, misspelt ones too.
+/// A file with a `duration` is a scenario. Otherwise it is the kind that more of its keys belong
+/// to, where a misspelt key counts as the one nearest to it.
 fn kind_of(path: &Path, text: &str) -> Result<FileKind> {
     let split = Split::of(text, &lists(keys::TOP));
     let document = Document::parse_split(path, text, &split)?;
@@ -71,6 +75,6 @@ fn kind_of(path: &Path, text: &str) -> Result<FileKind> {
             Some(key) if of_tuning.contains(&key) => -1,
             Some(_) => 1,
         });
-    let is_scenario = root.get("duration").is_some() || votes.take(100).sum::<i32>() > 0;
+    let is_scenario = root.get("duration").is_some() || votes.take(VOTING_KEYS).sum::<i32>() > 0;
     Ok(if is_scenario { FileKind::Scenario } else { FileKind::Tuning })
 }

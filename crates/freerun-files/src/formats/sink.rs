@@ -42,7 +42,7 @@ fn try_replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
 
 /// Creates a file without replacing any: if `match.replay` is taken, `match-2.replay`, and so on.
 pub(crate) fn create_new(path: &Path) -> Result<(fs::File, PathBuf)> {
-    // A device, a pipe or an empty file has nothing to lose.
+    // Writing to a device, a pipe or an empty file replaces nothing, so its name can be used.
     if path.metadata().is_ok_and(|existing| !existing.is_file() || existing.len() == 0) {
         let file = fs::File::create(path).map_err(|cause| unwritable(path, cause))?;
         return Ok((file, path.to_owned()));

@@ -8,11 +8,15 @@ use serde::Serialize;
 
 use self::trial::{Trial, crouching, forward, jumping, sprinting};
 
+/// Seconds that a glide is given to become steady, and for which it is then measured.
+const GLIDE_SETTLING: f32 = 40.0;
+const GLIDE_MEASURED: f32 = 20.0;
+
 /// The distances that a level designer builds to, in metres and seconds.
 ///
-/// A gap is from take-off to landing at the same height, so coyote time and the capsule's width
-/// are to spare. What the tuning does not allow is 0, and what has not ended after a minute is
-/// infinite.
+/// A gap is from take-off to landing at the same height, so a player can clear a little more,
+/// thanks to coyote time and the capsule's width. A figure is 0 if the tuning lacks that move, and
+/// infinite if the move has not ended after a minute.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Measurements {
@@ -120,8 +124,8 @@ fn wall_run_length<G: Game>(trial: Trial<G>, tuning: &Tuning<G>) -> f32 {
 
 fn glide_ratio<G: Game>(mut trial: Trial<G>) -> f32 {
     let gliding = Input::default().holding(Button::Glide);
-    trial.hold(gliding, 40.0);
-    let travel = trial.hold(gliding, 20.0);
+    trial.hold(gliding, GLIDE_SETTLING);
+    let travel = trial.hold(gliding, GLIDE_MEASURED);
     match trial.has_used("wingsuit") {
         true if travel.y < 0.0 => libm::hypotf(travel.x, travel.z) / -travel.y,
         true => f32::INFINITY,

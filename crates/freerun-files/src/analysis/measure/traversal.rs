@@ -11,6 +11,17 @@ const HALVINGS: u32 = 14;
 const DIVE_SPEED: f32 = 30.0;
 /// Where a line ends: 10 m down and 40 m ahead.
 const LINE_END: Vec3 = Vec3::new(0.0, -10.0, -40.0);
+/// The metres of water above a swimmer, which it cannot rise through while it is measured.
+const DEEP: f32 = 500.0;
+/// The seconds that a swimmer is given to reach its full speed.
+const SWIM_SETTLING: f32 = 5.0;
+/// The height of a wall whose top no move reaches, in metres.
+const ENDLESS: f32 = 1000.0;
+/// The most seconds that a dive or a jump at a wall is followed for, and that a line is.
+const ATTEMPT_SECONDS: f32 = 10.0;
+const LINE_SECONDS: f32 = 60.0;
+/// Feet that are this many metres below a top, or fewer, are on it.
+const ON_TOP: f32 = 0.01;
 
 /// The sea, with its surface at a height.
 fn sea(surface: f32) -> Result<Body, Error> {
@@ -22,15 +33,16 @@ fn sea(surface: f32) -> Result<Body, Error> {
 }
 
 pub(super) fn swim_speed<G: Game>(tuning: &Tuning<G>) -> Result<f32, Error> {
-    let mut trial = Trial::moving(tuning, Vec3::ZERO)?.with("sea", sea(500.0)?)?;
-    trial.hold(forward(), 5.0);
+    let mut trial = Trial::moving(tuning, Vec3::ZERO)?.with("sea", sea(DEEP)?)?;
+    trial.hold(forward(), SWIM_SETTLING);
     let travel = trial.hold(forward(), 1.0);
     Ok(trial.if_used("swim", -travel.z))
 }
 
 pub(super) fn dive_depth<G: Game>(tuning: &Tuning<G>) -> Result<f32, Error> {
     let mut trial = Trial::moving(tuning, -Vec3::Y * DIVE_SPEED)?.with("sea", sea(0.0)?)?;
-    let stopped = trial.hold_until(Input::default(), 10.0, |state| state.velocity().y >= 0.0);
+    let stopped =
+        trial.hold_until(Input::default(), ATTEMPT_SECONDS, |state| state.velocity().y >= 0.0);
     let depth = if stopped { -trial.position().y } else { f32::INFINITY };
     Ok(trial.if_used("swim", depth))
 }
@@ -38,7 +50,7 @@ pub(super) fn dive_depth<G: Game>(tuning: &Tuning<G>) -> Result<f32, Error> {
 pub(super) fn ladder_speed<G: Game>(tuning: &Tuning<G>) -> Result<f32, Error> {
     let mut rungs = Surface::default();
     rungs.ladder = true;
-    let ladder = Trial::obstacle(tuning, 1000.0, 10.0)?.with_surface(rungs);
+    let ladder = Trial::obstacle(tuning, ENDLESS, 10.0)?.with_surface(rungs);
     let mut trial = Trial::on_floor(tuning)?.with("ladder", ladder)?;
     trial.hold(forward(), 1.0);
     let travel = trial.hold(forward(), 1.0);
@@ -53,10 +65,10 @@ pub(super) fn highest_top<G: Game>(tuning: &Tuning<G>, mode: &str) -> Result<f32
         let mut trial =
             Trial::on_floor(&tuning)?.with("wall", Trial::obstacle(&tuning, height, 100.0)?)?;
         trial.step(jumping(forward()));
-        trial.hold_until(jumping(forward()), 10.0, |state| {
+        trial.hold_until(jumping(forward()), ATTEMPT_SECONDS, |state| {
             state.is_grounded() || state.mode() == "ledge"
         });
-        Ok((trial.position().y > height - 0.01, trial))
+        Ok((trial.position().y > height - ON_TOP, trial))
     })
 }
 
@@ -74,7 +86,10 @@ pub(super) fn vault_height<G: Game>(tuning: &Tuning<G>) -> Result<f32, Error> {
     })
 }
 
-/// The greatest height at which `attempt` uses `mode`. It also says if it got by without.
+/// The greatest height at which `attempt` uses `mode`, found by halving the range.
+///
+/// `attempt` also says whether it got past the obstacle. If it did so without `mode`, the obstacle
+/// was too low.
 fn highest<G: Game>(
     mode: &str,
     attempt: impl Fn(f32) -> Result<(bool, Trial<G>), Error>,
@@ -94,7 +109,7 @@ fn highest<G: Game>(
 /// How high the feet get in a standing jump that goes on up a wall.
 pub(super) fn wall_climb_height<G: Game>(tuning: &Tuning<G>) -> Result<f32, Error> {
     let mut trial =
-        Trial::on_floor(tuning)?.with("wall", Trial::obstacle(tuning, 1000.0, 10.0)?)?;
+        Trial::on_floor(tuning)?.with("wall", Trial::obstacle(tuning, ENDLESS, 10.0)?)?;
     let flight = trial.fly(|_| jumping(forward()));
     Ok(trial.if_used("wall_climb", flight.height()))
 }
@@ -107,11 +122,12 @@ pub(super) fn line_speed<G: Game>(tuning: &Tuning<G>, line: Line) -> Result<f32,
     };
     let mut volume = Volume::new(mode)?;
     volume.line = Some(line);
+    // The line begins a little behind the character, which would otherwise start on its very end.
     let path = Shape::path([LINE_END * -0.1, LINE_END])?;
     let body = Body::new(path).at([0.0, height.into(), 0.0]).into_volume(volume);
     let mut trial = Trial::moving(tuning, Vec3::ZERO)?.with(mode, body)?;
     trial.hold_until(Input::default(), 1.0, |state| state.mode() == mode);
-    let has_ended = trial.hold_until(Input::default(), 60.0, |state| state.mode() != mode);
+    let has_ended = trial.hold_until(Input::default(), LINE_SECONDS, |state| state.mode() != mode);
     Ok(trial.if_used(mode, if has_ended { trial.velocity().length() } else { 0.0 }))
 }
 

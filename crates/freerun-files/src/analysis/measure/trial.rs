@@ -7,9 +7,13 @@ use freerun::{
 
 const TICK_RATE: u32 = 240;
 /// The most ticks that one move is followed for: a minute.
-const PATIENCE: u32 = 60 * TICK_RATE;
+const MOST_TICKS: u32 = 60 * TICK_RATE;
 /// The length of the floor and the wall, which is more than a minute's run at 100 m/s.
 const LENGTH: f32 = 20_000.0;
+/// The width of the floor and of an obstacle, in metres.
+const WIDTH: f32 = 200.0;
+/// The metres between the capsule and a wall at the start.
+const WALL_GAP: f32 = 0.02;
 
 pub(super) struct Trial<G: Game> {
     rules: Rules<G>,
@@ -42,7 +46,7 @@ impl<G: Game> Trial<G> {
         let mut world = World::new();
         world.insert(
             "floor",
-            Body::new(Shape::cuboid([200.0, 2.0, LENGTH])?).at([0.0, -1.0, 0.0]),
+            Body::new(Shape::cuboid([WIDTH, 2.0, LENGTH])?).at([0.0, -1.0, 0.0]),
         )?;
         let mut trial = Self::new(tuning, world, Vec3::ZERO)?;
         trial.hold(Input::default(), 0.1);
@@ -51,7 +55,9 @@ impl<G: Game> Trial<G> {
 
     /// Adds a tall wall just to the right.
     pub fn beside_wall(mut self) -> Result<Self, Error> {
-        let centre = f64::from(self.rules.tuning().body.radius) + 1.02;
+        /// Half the wall's thickness, plus the gap to the capsule.
+        const TO_CENTRE: f64 = 1.02;
+        let centre = f64::from(self.rules.tuning().body.radius) + TO_CENTRE;
         self.world.insert(
             "wall",
             Body::new(Shape::cuboid([2.0, 1000.0, LENGTH])?).at([centre, 499.0, 0.0]),
@@ -61,8 +67,8 @@ impl<G: Game> Trial<G> {
 
     /// A wall on the floor, across the way and just ahead of the start.
     pub fn obstacle(tuning: &Tuning<G>, height: f32, depth: f32) -> Result<Body, Error> {
-        let centre = Vec3::new(0.0, height / 2.0, -(tuning.body.radius + 0.02 + depth / 2.0));
-        Ok(Body::new(Shape::cuboid([200.0, height, depth])?).at(centre.as_dvec3()))
+        let centre = Vec3::new(0.0, height / 2.0, -(tuning.body.radius + WALL_GAP + depth / 2.0));
+        Ok(Body::new(Shape::cuboid([WIDTH, height, depth])?).at(centre.as_dvec3()))
     }
 
     pub fn with(mut self, name: &str, body: Body) -> Result<Self, Error> {
@@ -138,7 +144,7 @@ impl<G: Game> Trial<G> {
 
     /// Holds an input until the speed has stopped rising, for 20 s at most.
     pub fn run_up(mut self, input: Input<G>) -> Self {
-        for _ in 0..PATIENCE / 3 {
+        for _ in 0..MOST_TICKS / 3 {
             let speed = self.state.velocity().length();
             self.step(input);
             if self.state.velocity().length() <= speed {
@@ -151,7 +157,7 @@ impl<G: Game> Trial<G> {
     /// Follows a jump until it lands.
     pub fn fly(&mut self, mut play: impl FnMut(&State<G>) -> Input<G>) -> Flight {
         let (start, mut points) = (self.state.position(), vec![[0.0; 2]]);
-        for tick in 0..PATIENCE {
+        for tick in 0..MOST_TICKS {
             self.step(play(&self.state));
             if tick == 0 && self.state.is_grounded() {
                 break;
@@ -165,10 +171,10 @@ impl<G: Game> Trial<G> {
         Flight { points, landed: self.state.is_grounded() }
     }
 
-    /// The level distance covered in the first spell of a mode.
+    /// The horizontal distance covered from when a mode first starts until it ends.
     pub fn distance_in(&mut self, mode: &str, mut play: impl FnMut(&State<G>) -> Input<G>) -> f32 {
         let mut start = None;
-        for _ in 0..PATIENCE {
+        for _ in 0..MOST_TICKS {
             let before = self.state.position();
             self.step(play(&self.state));
             match (self.state.mode() == mode, start) {

@@ -25,7 +25,9 @@ pub(crate) fn read<T: Data>(base: &T, field: &Field) -> Result<T> {
     Ok(data)
 }
 
-/// `own`, with the change from `before` to `after` made to each key in which it was as `before`.
+/// Carries a change of the base data, from `before` to `after`, over to a profile's `own` data.
+///
+/// A key that the profile had left as in `before` becomes as in `after`. Its other keys stay.
 pub(crate) fn rebase<T: Data>(own: &T, before: &T, after: &T) -> T {
     fn follow(own: &Value, before: &Value, after: &Value) -> Value {
         let keys =
@@ -139,7 +141,8 @@ fn culprit<'a, T: Data>(whole: &Value, pointer: &str, field: &Field<'a>) -> Fiel
     inner.unwrap_or_else(|| field.clone())
 }
 
-/// Serde skips keys that it does not know, so they are those that did not survive.
+/// Refuses a key that the game does not have. Serde skips such keys silently, so they are found as
+/// those missing from `kept`, which is the data after it has been read and serialised again.
 fn refuse_unknown(kept: &Value, field: &Field) -> Result<()> {
     let Some(known) = kept.as_object().filter(|_| field.is_table()) else {
         return Ok(());

@@ -24,8 +24,8 @@ use crate::{Error, Result};
 /// The newest version of tuning and scenario files, which is the one that is written.
 pub(crate) const VERSION: u64 = 1;
 
-/// The most tables in a file, and the most that are parsed at once. The parser spends a kilobyte on
-/// each, and two bytes can ask for one.
+/// The most tables in a file, and the most that are parsed at once. The parser uses a kilobyte of
+/// memory for each, and two bytes of text are enough to make one.
 const TABLES: usize = 500_000;
 const PIECE_TABLES: usize = 100_000;
 
@@ -146,7 +146,8 @@ fn line_at(text: &str, offset: usize) -> usize {
 
 /// As much of the user's text as is worth quoting in an error.
 fn excerpt(text: &str) -> String {
-    match text.char_indices().nth(60) {
+    const MOST_CHARACTERS: usize = 60;
+    match text.char_indices().nth(MOST_CHARACTERS) {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text.to_owned(),
     }

@@ -17,7 +17,7 @@ pub(super) const VECTOR: &str = "three numbers";
 /// Applies `extras` to the labels of `node`.
 pub(super) fn read(extras: &Value, node: &mut Node, scene: &mut Scene) -> Result<(), String> {
     let is_current = node.edition == Edition::Current;
-    // The first edition took a speed past the limit for a value of another type.
+    // Version 0.1.0 only warned of a speed past the limit, and its replays must still load their levels.
     let velocity = |value| vector(value).filter(|v| is_current || v.length() <= MAX_SPEED);
     for (key, value) in extras.as_object().into_iter().flatten() {
         let labels = &mut node.labels;

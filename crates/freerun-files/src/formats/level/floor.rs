@@ -17,25 +17,34 @@ use super::bounds::Bounds;
 use super::{Level, Part, Place};
 
 const MOST_SAMPLES: usize = 256;
-/// The cosine of 25°.
+/// The cosine of the steepest slope that is sampled, 25°.
 const GENTLE: f64 = 0.906;
 /// The room that the default body needs, with some to spare.
 const HEADROOM: f32 = 1.9;
 const ELBOW_ROOM: f32 = 0.45;
 /// The distances in each of eight directions at which there should be open floor.
-const STRIDES: [f32; 2] = [1.5, 3.0];
-/// A spot may have this many fewer open strides than the best one.
+const FLOOR_DISTANCES: [f32; 2] = [1.5, 3.0];
+/// A spot counts among the roomiest if it finds floor at this many fewer points than the best one.
 const TOLERANCE: usize = 3;
 /// No further point is probed once the rays have tested about this many triangles.
 const MOST_WORK: usize = 1_000_000;
-/// How many triangles that is estimated from.
-const WITNESSES: usize = 64;
+/// That work is estimated from a sample of this many of the level's triangles.
+const SAMPLED_TRIANGLES: usize = 64;
 /// A level with fewer triangles is searched quickly however they lie.
-const FEW: usize = 500;
+const FEW_TRIANGLES: usize = 500;
+/// The most samples for each gentle triangle, so that a tiny level is not probed all over.
+const SAMPLES_PER_TRIANGLE: usize = 16;
+/// Heights that differ by less than this many metres are the same floor.
+const SAME_HEIGHT: f64 = 0.01;
+/// The directions in which a spot is probed, as yaws. Of equally long views, the first wins.
+const YAWS: [f32; 8] = [0.0, 45.0, -45.0, 90.0, -90.0, 135.0, -135.0, 180.0];
+/// The heights of the rays that look for walls: at the shins, the waist and the head.
+const RAY_HEIGHTS: [f32; 3] = [0.3, 1.05, 1.7];
 
 struct Spot {
     feet: DVec3,
-    open_strides: usize,
+    /// At how many of the points around it there is open floor.
+    floor_found: usize,
     /// The way with the longest view.
     yaw: f32,
 }
@@ -51,12 +60,12 @@ pub(super) struct Search {
 #[derive(Clone)]
 pub(super) struct Outcome {
     pub spawns: [Place; 1],
-    /// The level's, and the search's own.
+    /// The level's warnings, and one more if the search failed.
     pub warnings: Vec<String>,
 }
 
 impl Search {
-    /// Keeps it to what the level holds now.
+    /// Limits the search to what the level holds now, so that a scenario's boxes do not move the spawn.
     pub fn confine(&mut self, world: &World, parts: usize) {
         self.own.get_or_insert_with(|| (world.clone(), parts));
     }
@@ -93,10 +102,10 @@ fn find(world: &World, parts: &[Part]) -> Option<Place> {
         (!spots.is_empty()).then_some(spots)
     })?;
 
-    let best = spots.iter().map(|spot| spot.open_strides).max()?;
-    spots.retain(|spot| spot.open_strides + TOLERANCE >= best);
+    let best = spots.iter().map(|spot| spot.floor_found).max()?;
+    spots.retain(|spot| spot.floor_found + TOLERANCE >= best);
     spots.sort_by(|a, b| a.feet.y.total_cmp(&b.feet.y));
-    let highest = spots[spots.len() / 3].feet.y + 0.01;
+    let highest = spots[spots.len() / 3].feet.y + SAME_HEIGHT;
     spots.retain(|spot| spot.feet.y <= highest);
     let sum = spots.iter().fold(DVec3::ZERO, |sum, spot| sum + spot.feet);
     let off_middle = |spot: &Spot| spot.feet.distance(sum * (1.0 / spots.len() as f64));
@@ -115,7 +124,7 @@ fn samples(parts: &[Part], winding: f64) -> Vec<DVec3> {
         })
     };
     let (count, total) = floors().fold((0, 0.0), |(n, sum), floor| (n + 1, sum + floor.1));
-    let wanted = MOST_SAMPLES.min(16 * count);
+    let wanted = MOST_SAMPLES.min(SAMPLES_PER_TRIANGLE * count);
     let (mut points, mut covered) = (Vec::new(), 0.0);
     for ([a, b, c], size, flatness) in floors() {
         covered += size;
@@ -135,7 +144,7 @@ struct Probe<'a> {
     world: &'a World,
     parts: HashMap<BodyKey, &'a Part>,
     /// The boxes of a few triangles, each of which stands for `stride` of them.
-    witnesses: Vec<Bounds>,
+    sampled: Vec<Bounds>,
     stride: usize,
     /// About how many triangles the rays have had to test.
     work: Cell<usize>,
@@ -145,16 +154,16 @@ impl<'a> Probe<'a> {
     fn new(world: &'a World, parts: &'a [Part]) -> Self {
         let solid = || parts.iter().filter(|part| part.solid);
         let count: usize = solid().map(|part| part.triangles.len()).sum();
-        let stride = count / WITNESSES + 1;
+        let stride = count / SAMPLED_TRIANGLES + 1;
         let triangles = solid().flat_map(|part| (0..part.triangles.len()).map(move |i| (part, i)));
-        let witnesses = triangles
+        let sampled = triangles
             .step_by(stride)
-            .filter(|_| count > FEW)
+            .filter(|_| count > FEW_TRIANGLES)
             .map(|(part, i)| Bounds::of(part.corners_of(i)));
         Self {
             world,
             parts: parts.iter().map(|part| (part.key, part)).collect(),
-            witnesses: witnesses.map(|bounds| bounds.grown(0.02)).collect(),
+            sampled: sampled.map(|bounds| bounds.grown(0.02)).collect(),
             stride,
             work: Cell::new(0),
         }
@@ -163,7 +172,7 @@ impl<'a> Probe<'a> {
     /// The samples with room to stand, of as many as can be afforded.
     fn spots(&self, samples: &[DVec3], winding: f64) -> Vec<Spot> {
         self.work.set(0);
-        // In this order, the first few are spread over the whole level.
+        // Reversing the bits of the indices spreads the first few samples over the whole level.
         let mut order: Vec<usize> = (0..samples.len()).collect();
         order.sort_by_key(|index| index.reverse_bits());
         let affordable = order.into_iter().take_while(|_| self.work.get() < MOST_WORK);
@@ -176,9 +185,10 @@ impl<'a> Probe<'a> {
         let hit = ray.cast(self.world);
         let to = ray.at(hit.map_or(length, |hit| hit.distance));
         let reach = Bounds::of([from, to]);
-        let near = self.witnesses.iter().filter(|bounds| bounds.meets(&reach));
+        let near = self.sampled.iter().filter(|bounds| bounds.meets(&reach));
         let met = near.filter(|bounds| bounds.meets_segment(from, to)).count();
-        // One witness may be one large floor. Several are a stack.
+        // One sampled triangle on the ray may be a single large floor, so it is not counted.
+        // Each further one stands for `stride` triangles that the ray had to test.
         self.work.set(self.work.get() + met.saturating_sub(1) * self.stride);
         hit
     }
@@ -195,26 +205,26 @@ impl<'a> Probe<'a> {
         if self.cast(above(0.01), Vec3::Y, HEADROOM).is_some() {
             return None;
         }
-        let (mut open_strides, mut back_faces, mut longest) = (0, 0, (0.0, 0.0));
-        for yaw in [0.0, 45.0, -45.0, 90.0, -90.0, 135.0, -135.0, 180.0] {
+        let (mut floor_found, mut back_faces, mut longest) = (0, 0, (0.0, 0.0));
+        for yaw in YAWS {
             let direction = Vec3::from_yaw(yaw);
-            let hits = [0.3, 1.05, 1.7].map(|height| self.cast(above(height), direction, VIEW));
+            let hits = RAY_HEIGHTS.map(|height| self.cast(above(height), direction, VIEW));
             let clear = hits.iter().flatten().fold(VIEW, |clear, hit| clear.min(hit.distance));
             if clear < ELBOW_ROOM {
                 return None;
             }
-            let has_floor = |stride: f32| {
-                let over = above(1.0).offset(direction * stride);
-                stride < clear && self.cast(over, -Vec3::Y, 2.0).is_some()
+            let has_floor = |distance: f32| {
+                let over = above(1.0).offset(direction * distance);
+                distance < clear && self.cast(over, -Vec3::Y, 2.0).is_some()
             };
-            let strides = STRIDES.into_iter().take_while(|&s| has_floor(s)).count();
-            open_strides += strides;
+            let found = FLOOR_DISTANCES.into_iter().take_while(|&s| has_floor(s)).count();
+            floor_found += found;
             back_faces += usize::from(hits[1].is_some_and(|hit| self.is_back_face(&hit, winding)));
-            if strides == STRIDES.len() && clear > longest.0 {
+            if found == FLOOR_DISTANCES.len() && clear > longest.0 {
                 longest = (clear, yaw);
             }
         }
         // Seeing mostly the backs of faces, it is inside something.
-        (back_faces <= 4).then_some(Spot { feet, open_strides, yaw: longest.1 })
+        (back_faces <= YAWS.len() / 2).then_some(Spot { feet, floor_found, yaw: longest.1 })
     }
 }

@@ -18,17 +18,17 @@ pub(super) struct Labels {
     visual_only: bool,
     /// Godot's `-noimp`.
     removed: bool,
-    /// Overrides the two above, and is not handed down.
+    /// Overrides `collision_only` and `visual_only`. Children do not inherit it.
     suffix: Option<Suffix>,
-    /// An extra says whether it is solid, so a hull of the same name does not.
+    /// Whether an extra says if it is solid. An Unreal hull named after it then changes nothing.
     pub is_declared: bool,
-    /// A physics shape is felt in its place.
+    /// Whether the mesh is only drawn, because a physics shape collides in its place.
     pub is_only_looks: bool,
     pub surface: Surface,
     pub volume: Option<Volume>,
     /// The point that the volume's gravity pulls toward, if that is not its middle.
     pub centre: Option<DVec3>,
-    /// Not handed down.
+    /// Children do not inherit it.
     pub line: Option<Line>,
 }
 
@@ -65,15 +65,15 @@ const VISUAL_ONLY: [&str; 4] = ["visualonly", "nocollision", "nocollide", "nocol
 
 impl Labels {
     pub fn is_solid(&self) -> bool {
-        self.is_felt() && self.volume.is_none()
+        self.affects_movement() && self.volume.is_none()
     }
 
     /// The volume that its mesh is, if it is one.
     pub fn own_volume(&self) -> Option<Volume> {
-        self.volume.filter(|_| self.is_felt())
+        self.volume.filter(|_| self.affects_movement())
     }
 
-    fn is_felt(&self) -> bool {
+    fn affects_movement(&self) -> bool {
         let is_kept = !self.removed && !self.is_only_looks && self.line.is_none();
         is_kept && self.suffix.map_or(!self.visual_only, |suffix| suffix == Suffix::Collider)
     }

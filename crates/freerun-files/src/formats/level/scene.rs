@@ -21,9 +21,12 @@ use super::{Entity, LevelOptions, Part, Place, Purpose, limits};
 const ORIGIN_GRID: f64 = 64.0;
 /// A mesh wider than twice this many metres is cut into cells, each with an origin of its own.
 const CELL: f64 = 1024.0;
-/// A mesh named as a spawn point stands for one up to this size in metres. Above it, it is a place.
+/// A mesh that is named as a spawn point is only a marker if it is at most this many metres across.
+/// A larger one is part of the level, such as a room.
 const MARKER_SIZE: f64 = 3.0;
 const MOST_WARNINGS: usize = 20;
+/// A direction is vertical if its horizontal part, squared, is under this share of the whole, squared.
+const VERTICAL: f64 = 1e-8;
 
 /// Which reader's rules apply.
 ///
@@ -82,7 +85,7 @@ impl Scene {
         let facing = node.transform.vector(self.options.forward());
         let level = facing.x * facing.x + facing.z * facing.z;
         // Pointing straight up or down, it has no heading but rounding error.
-        let yaw = if level > 1e-8 * facing.dot(facing) {
+        let yaw = if level > VERTICAL * facing.dot(facing) {
             libm::atan2(0.0 - facing.x, 0.0 - facing.z).to_degrees()
         } else {
             0.0

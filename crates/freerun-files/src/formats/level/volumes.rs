@@ -18,7 +18,8 @@ const LINES: [(Line, &str, &str); 2] =
 
 /// Labels `node` as a volume or a line, if its name or its extras say that it is one.
 ///
-/// A `gravity` on a group is more likely some other program's setting than a wish to melt the group.
+/// A `gravity` on a group does not make it a volume. It is more likely some other program's
+/// setting, and the whole group would stop being solid.
 pub(super) fn read(name: &str, extras: &Value, is_group: bool, node: &mut Node, scene: &mut Scene) {
     if node.edition == Edition::First {
         return;

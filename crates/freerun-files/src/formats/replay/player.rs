@@ -26,7 +26,7 @@ impl<G: Game> Player<G> {
 
     /// Writes what must precede the tick's steps. Returns whether the player stays.
     pub fn before_tick(&mut self, id: u64, out: &mut Vec<u8>) -> bool {
-        // The track must reach the point at which it breaks off.
+        // Before a player leaves or jumps elsewhere, a pose must mark where the old path ended.
         if self.outcome.as_ref().is_none_or(|(seen, _)| breaks_path(&self.seen, seen)) {
             self.flush_pose(id, out);
         }

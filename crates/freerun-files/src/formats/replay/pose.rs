@@ -25,10 +25,15 @@ const NUMBERS: usize = 25;
 /// index and the change. The core's list of cues only grows, and a reader skips what is beyond its own.
 const CUES: usize = NUMBERS;
 
+/// How many packed units make one of each quantity.
 const PER_METRE: f64 = 500.0;
 const PER_METRE_A_SECOND: f64 = 5.0;
 const PER_NORMAL: f64 = 60.0;
 const PER_QUATERNION: f64 = 4000.0;
+/// The largest packed number that is believed, so that no sum of them overflows an `f32`.
+const LARGEST: i64 = 1 << 40;
+/// A change of velocity in one tick, in m/s, above which poses cannot be blended across it.
+const SHARP_CHANGE: f32 = 20.0;
 
 /// An [`Appearance`] in coarse whole numbers, less the look, which every step has.
 #[derive(Clone, Debug, Default)]
@@ -117,8 +122,7 @@ impl PackedPose {
     }
 
     pub fn appearance<G: Game>(&self) -> Appearance<G> {
-        // Bounded, so that no sum of these overflows an `f32`.
-        let number = |at: usize, per: f64| self.numbers[at].clamp(-1 << 40, 1 << 40) as f64 / per;
+        let number = |at: usize, per: f64| self.numbers[at].clamp(-LARGEST, LARGEST) as f64 / per;
         let vector =
             |at: usize, per: f64| DVec3::from([0, 1, 2].map(|axis| number(at + axis, per)));
         let flag = |bit: u32| self.numbers[FLAGS] >> bit & 1 != 0;
@@ -159,7 +163,7 @@ fn flags<G: Game>(seen: &Appearance<G>) -> i64 {
 
 /// Whether a tick breaks the path so sharply, as a blink does, that it needs a pose on either side.
 pub(super) fn breaks_path<G: Game>(before: &Appearance<G>, after: &Appearance<G>) -> bool {
-    before.teleports != after.teleports || before.velocity.distance(after.velocity) > 20.0
+    before.teleports != after.teleports || before.velocity.distance(after.velocity) > SHARP_CHANGE
 }
 
 fn quantise<G: Game>(seen: &Appearance<G>) -> [i64; NUMBERS] {

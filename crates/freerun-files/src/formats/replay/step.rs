@@ -9,7 +9,10 @@ use freerun::{Effect, Game, Input, RawInput};
 use super::neighbours::Neighbours;
 use super::wire::{self, Bytes, Fault, pack, unpack};
 
-/// The lowest four bits of a step's flags, with the bits of yaw and of pitch that then follow.
+/// The bits of a step's flags that say how its look is stored.
+const LOOK_CODE: u8 = 0b1111;
+/// Each such code, with how many bits of yaw and of pitch then follow. No code is a multiple of 4,
+/// since such a byte starts another kind of record.
 const LOOKS: [(u8, [u32; 2]); 10] = [
     (1, [0, 0]),
     (2, [4, 4]),
@@ -152,7 +155,8 @@ fn write_look(changes: [i16; 2], out: &mut Vec<u8>) {
 }
 
 fn read_look(flags: u8, bytes: &mut Bytes) -> Result<[i16; 2], Fault> {
-    let (_, bits) = LOOKS.into_iter().find(|look| look.0 == flags & 15).ok_or(Fault::Damaged)?;
+    let (_, bits) =
+        LOOKS.into_iter().find(|look| look.0 == flags & LOOK_CODE).ok_or(Fault::Damaged)?;
     let mut both = 0;
     for shift in (0..bits[0] + bits[1]).step_by(8) {
         both |= u64::from(bytes.byte()?) << shift;

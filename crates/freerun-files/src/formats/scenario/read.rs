@@ -22,6 +22,8 @@ const ENTRIES: usize = 400_000;
 const RETUNES: usize = 10_000;
 /// Each change of tuning makes the rules of every profile again. This many take about 100 MB.
 const RETUNED_PROFILES: usize = 30_000;
+/// The ticks a second of a scenario that does not say.
+const DEFAULT_TICK_RATE: u32 = 60;
 
 pub(super) fn read<G: Game>(path: &Path, bytes: &[u8], fetch: &mut Fetch) -> Result<Scenario<G>> {
     source::check_size(path, bytes.len() as u64, FILE_BYTES)?;
@@ -29,7 +31,7 @@ pub(super) fn read<G: Game>(path: &Path, bytes: &[u8], fetch: &mut Fetch) -> Res
     let split = Split::of(&text, &lists(keys::TOP));
     let document = Document::parse_split(path, &text, &split)?;
     let root = known_keys(document.root()?)?;
-    let tick_rate = root.read("tick_rate", tick_rate)?.unwrap_or(60);
+    let tick_rate = root.read("tick_rate", tick_rate)?.unwrap_or(DEFAULT_TICK_RATE);
     let base = Presets::new(&mut |preset| fetch(preset)).base(&root)?;
     let rules = retuned(base, &root, tick_rate, fetch)?;
     let start = Start::read(&root, &rules)?;

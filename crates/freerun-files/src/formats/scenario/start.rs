@@ -6,6 +6,9 @@ use super::{keys, loadout};
 use crate::formats::document::{Field, Table, literal, suggest};
 use crate::{Error, Level, Place, Result};
 
+/// The latest tick to start at: beyond it, an `f64` no longer holds every whole number.
+const LATEST_TICK: u64 = 1 << 53;
+
 #[derive(Clone, Debug)]
 pub(super) enum Start<G: Game> {
     /// A new character, as people write one.
@@ -18,7 +21,7 @@ pub(super) enum Start<G: Game> {
 pub(super) struct Fresh {
     /// With neither this nor a place, the level's first spawn point.
     position: Option<DVec3>,
-    /// A name, and an error at its line to give a cause to.
+    /// The place's name, and an error that points at its line, in case the level has no such place.
     place: Option<(String, Error)>,
     velocity: Vec3,
     facing: Option<Vec3>,
@@ -74,7 +77,7 @@ impl<G: Game> Start<G> {
         })?;
         fresh.velocity = table.read("velocity", Field::vector)?.unwrap_or_default();
         fresh.facing = table.read("facing", Field::vector)?;
-        fresh.tick = table.read("tick", |field| field.whole(0..=1 << 53))?.unwrap_or(0);
+        fresh.tick = table.read("tick", |field| field.whole(0..=LATEST_TICK))?.unwrap_or(0);
         if let Some(field) = table.get("profile") {
             let trial = State::new(DVec3::ZERO, rules).with_profile(field.text()?, rules);
             fresh.profile = trial.map_err(|error| field.error(error.cause()))?.profile();

@@ -40,12 +40,12 @@ pub(super) enum Need {
 pub struct Stage {
     level: Option<PathBuf>,
     options: LevelOptions,
-    /// An error at the line that names the level, to give a cause to.
+    /// An error that points at the line which names the level, in case the level fails to load.
     named_at: Option<Error>,
     /// Why `root` could not be used. It waits for loading, since a replay can do without its level.
     bad_root: Option<Error>,
     blocks: Vec<Part>,
-    /// The blocks as they were written, which is how they keep their bits in another file.
+    /// The blocks' original text. Copying it into another file gives exactly the same numbers.
     blocks_toml: String,
     /// The bodies that are referred to, each with the file that does so.
     required: BTreeMap<(String, Need), PathBuf>,

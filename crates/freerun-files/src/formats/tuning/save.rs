@@ -13,7 +13,8 @@ use crate::formats::document::{Document, VERSION, literal};
 use crate::formats::{sink, source};
 use crate::{Error, Result};
 
-/// The value of a key that has gone and whose comments stay. The library can only remove both.
+/// A placeholder for the value of a key that is being removed. `toml_edit` would remove the key's
+/// comments along with it, so the key is marked instead, and its line is cut from the final text.
 const GONE: &str = "'this key is gone, and its comments stay'";
 
 pub(super) fn save<G: Game>(path: &Path, preset: &str, tuning: &Tuning<G>) -> Result<()> {

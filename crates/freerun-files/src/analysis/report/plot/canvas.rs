@@ -10,7 +10,7 @@ use plotters::prelude::*;
 use crate::formats::sink;
 use crate::{Result, plain};
 
-/// Units to a pixel. The library draws at whole coordinates, which at 1 would make curves ragged.
+/// Drawing units in a pixel. `plotters` rounds to whole units, so with one a pixel, curves are ragged.
 const FINE: u32 = 10;
 const WIDTH: u32 = 1200;
 const HEADER: u32 = 70;
@@ -67,15 +67,19 @@ pub(super) fn save(
 }
 
 fn draw_header(page: &Area, title: &str, legend: &[(String, RGBColor)]) -> Drawn {
+    const MOST_ENTRIES: usize = 32;
+    /// The pixels that an entry of the legend takes: for its swatch and spacing, and for each letter.
+    const ENTRY_WIDTH: usize = 48;
+    const LETTER_WIDTH: usize = 7;
     let at = |x: usize, y: usize| (x as i32 * FINE as i32, y as i32 * FINE as i32);
     page.fill(&WHITE)?;
     page.draw_text(&printable(title), &font(24), at(24, 16))?;
     let mut x = 24;
-    for (name, colour) in legend.iter().take(32) {
+    for (name, colour) in legend.iter().take(MOST_ENTRIES) {
         let name = printable(name);
         page.draw(&Rectangle::new([at(x, 52), at(x + 20, 57)], colour.filled()))?;
         page.draw_text(&name, &font(16), at(x + 26, 49))?;
-        x += 48 + 7 * name.chars().count();
+        x += ENTRY_WIDTH + LETTER_WIDTH * name.chars().count();
     }
     Ok(())
 }

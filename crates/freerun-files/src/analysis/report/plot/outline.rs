@@ -9,6 +9,8 @@ use crate::Part;
 
 /// The most triangles that are drawn, largest first, so that a dense level makes a small file.
 const TRIANGLES: usize = 4000;
+/// A triangle is seen edge-on if the cosine between its normal and the view is below this.
+const EDGE_ON: f64 = 0.02;
 
 /// A box: a range along each of right, up and toward the viewer.
 pub(super) type Slab = [(DVec3, Range<f64>); 3];
@@ -34,7 +36,7 @@ impl Outline {
                 .iter()
                 .map(|corner| (corner.dot(slab[0].0), corner.dot(slab[1].0)))
                 .collect();
-            let on_edge = normal.normalize_or_zero().dot(slab[2].0).abs() < 0.02;
+            let on_edge = normal.normalize_or_zero().dot(slab[2].0).abs() < EDGE_ON;
             if on_edge { &mut outline.edges } else { &mut outline.faces }.push(flat);
         }
         outline

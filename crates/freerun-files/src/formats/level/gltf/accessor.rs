@@ -22,6 +22,7 @@ enum Component {
 }
 
 impl Component {
+    /// From an accessor's `componentType`, which is the number of the type in OpenGL.
     fn from_code(code: Whole) -> Result<Self, String> {
         Ok(match code.0 {
             5120 => Self::I8,

@@ -168,8 +168,10 @@ fn lerp<const N: usize>(from: [f64; N], to: [f64; N], share: f64) -> [f64; N] {
 
 /// The result's length is not 1, which does not matter to a transform.
 fn slerp(from: [f64; 4], to: [f64; 4], share: f64) -> [f64; 4] {
+    /// In radians. At an angle of 0 both weights would be 0.
+    const LEAST_ANGLE: f64 = 1e-6;
     let cosine: f64 = (0..4).map(|i| from[i] * to[i]).sum();
-    let angle = libm::acos(cosine.abs().min(1.0)).max(1e-6);
+    let angle = libm::acos(cosine.abs().min(1.0)).max(LEAST_ANGLE);
     let [back, ahead] = [1.0 - share, share].map(|share| libm::sin(share * angle));
     std::array::from_fn(|i| from[i] * back + to[i] * ahead.copysign(cosine))
 }

@@ -21,7 +21,7 @@ use crate::{Error, Result};
 
 /// Samples a second, besides those at the animation's keys.
 const RATE: f64 = 60.0;
-/// The metres, or the degrees, by which a curve may leave the samples.
+/// The most by which a curve may differ from the samples, in metres or degrees.
 const TOLERANCE: f64 = 5e-4;
 /// A node that moves fewer metres than this, and turns fewer degrees than the next, is still.
 const STILL: f64 = 0.01;
@@ -32,6 +32,8 @@ const SWAY: f64 = 0.3;
 const ON_THE_FLOOR: f64 = 0.1;
 /// How many nodes from the top are tried as the root.
 const CANDIDATES: usize = 8;
+/// The most names of animations that an error lists.
+const LISTED_NAMES: usize = 100;
 
 /// Reads the root motion of the animation with this name from a `.glb` or `.gltf` file.
 ///
@@ -58,7 +60,7 @@ pub fn clip_from_bytes(
     let Animations { animations } = container.parse(path)?;
     let Some(found) = animations.iter().find(|found| found.name == animation) else {
         let names: Vec<&str> =
-            animations.iter().take(100).map(|found| found.name.as_str()).collect();
+            animations.iter().take(LISTED_NAMES).map(|found| found.name.as_str()).collect();
         return Err(Error::new(path, format!("has no animation `{animation}`; it has {names:?}")));
     };
     let data = Data::new(&document, buffers::load(&document, container.binary, 0, &mut fetch));

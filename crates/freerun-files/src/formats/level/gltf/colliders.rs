@@ -25,7 +25,7 @@ pub fn physics(source: &schema::Node, edition: Edition) -> Result<Option<&Physic
 }
 
 impl<'d> Walk<'d, '_> {
-    /// Adds a node's collider and trigger. The meshes of the node and below it are then only looks.
+    /// Adds a node's collider and trigger. The meshes of the node and below it are then only drawn.
     pub fn add_physics(&mut self, index: Whole, node: &mut Node) -> Result<(), String> {
         let source = &self.document.nodes[index.0];
         let Some(body) = physics(source, node.edition)? else {

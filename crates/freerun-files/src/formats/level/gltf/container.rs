@@ -11,6 +11,11 @@ use crate::formats::level::scene::Edition;
 use crate::formats::source;
 use crate::{Error, Result};
 
+/// A GLB starts with three words: its magic, its version and its length. Chunks follow.
+const GLB_VERSION_AT: usize = 4;
+const GLB_LENGTH_AT: usize = 8;
+const GLB_HEADER_BYTES: usize = 12;
+
 /// A glTF file taken apart.
 pub struct Container<'a> {
     json: Cow<'a, str>,
@@ -79,13 +84,13 @@ fn glb_chunks(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>), String> {
         Some(&word) => Ok(u32::from_le_bytes(word) as usize),
         None => Err(cut_short()),
     };
-    match word(4)? {
+    match word(GLB_VERSION_AT)? {
         2 => {}
         version => return Err(wrong_version(version)),
     }
     let (mut json, mut binary) = (None, None);
-    let mut at = 12;
-    while at < word(8)? && binary.is_none() {
+    let mut at = GLB_HEADER_BYTES;
+    while at < word(GLB_LENGTH_AT)? && binary.is_none() {
         let length = word(at)?;
         let data = bytes.get(at + 8..).and_then(|rest| rest.get(..length));
         let data = data.ok_or_else(cut_short)?;

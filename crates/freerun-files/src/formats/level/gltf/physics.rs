@@ -16,6 +16,11 @@ use crate::formats::level::mesh::Mesh;
 const SIDES: u32 = 32;
 /// The metres across a plane that has no size.
 const ENDLESS: f64 = 20_000.0;
+/// The height and the radius of a round shape that does not give them, in metres.
+const DEFAULT_HEIGHT: f64 = 0.5;
+const DEFAULT_RADIUS: f64 = 0.25;
+/// A latitude within this many radians of a pole is the pole, whose ring must have no radius at all.
+const AT_POLE: f64 = 1e-9;
 
 /// What a node has of the extension.
 #[derive(Default, Deserialize)]
@@ -85,9 +90,9 @@ impl Shape {
     /// In its node's coordinates. `None` for a kind that is not known.
     pub fn mesh(&self) -> Option<Mesh> {
         let sizes = &self.sizes;
-        let half = sizes.height.unwrap_or(0.5) / 2.0;
-        let [bottom, top] =
-            [sizes.radius_bottom, sizes.radius_top].map(|r| r.or(sizes.radius).unwrap_or(0.25));
+        let half = sizes.height.unwrap_or(DEFAULT_HEIGHT) / 2.0;
+        let [bottom, top] = [sizes.radius_bottom, sizes.radius_top]
+            .map(|r| r.or(sizes.radius).unwrap_or(DEFAULT_RADIUS));
         Some(match self.kind.as_str() {
             "box" => Mesh::cuboid(Bounds::centred(sizes.size.unwrap_or([1.0; 3]).into())),
             "sphere" => {
@@ -117,7 +122,7 @@ fn capsule(half: f64, bottom: f64, top: f64) -> Mesh {
             (0..=steps as u32).map(move |step| from + (to - from) * f64::from(step) / steps);
         latitudes.map(move |angle| {
             let across =
-                if angle.abs() < FRAC_PI_2 - 1e-9 { radius * libm::cos(angle) } else { 0.0 };
+                if angle.abs() < FRAC_PI_2 - AT_POLE { radius * libm::cos(angle) } else { 0.0 };
             [across, centre + radius * libm::sin(angle)]
         })
     };

@@ -28,15 +28,15 @@ pub enum Use {
 
 /// A mesh as one node uses it.
 pub struct Piece<'d> {
-    /// The node's.
+    /// The index of the node.
     pub index: Whole,
     pub source: &'d schema::Node,
     pub mesh: &'d schema::Mesh,
-    /// To the level's coordinates.
+    /// From the mesh's coordinates to the level's.
     pub transform: Affine,
     pub copies: usize,
     pub skin: Option<Whole>,
-    /// Of the morph targets.
+    /// The weights of the morph targets.
     pub weights: &'d [f64],
 }
 

@@ -68,6 +68,7 @@ impl Plane {
     }
 
     fn uncut_face(&self) -> Polygon {
+        // Any axis will do that is not nearly parallel to the normal.
         let aside = if self.normal.y.abs() < 0.9 { DVec3::Y } else { DVec3::X };
         let u = self.normal.cross(aside).normalize_or_zero();
         let v = self.normal.cross(u);

@@ -1,4 +1,4 @@
-//! What each class of entity is to us.
+//! What each class of entity becomes in a level.
 
 use std::collections::BTreeSet;
 
@@ -13,6 +13,9 @@ use crate::formats::level::bounds::Bounds;
 const PLAYER_ORIGIN: f64 = 24.0;
 /// The units a second that Quake allows along any axis.
 const TOP_SPEED: f64 = 2000.0;
+/// The default `speed` of a `trigger_push`, and what Quake multiplies that key by.
+const PUSH_SPEED: f64 = 1000.0;
+const PUSH_FACTOR: f64 = 10.0;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Class {
@@ -26,9 +29,9 @@ pub enum Class {
     Button,
     Lift,
     Train,
-    /// It moves in Quake, in a way that is not read.
+    /// It moves in Quake, in a way that we do not support, and here stands still.
     Unmoved,
-    /// It only steers a compiler.
+    /// It is only a hint for Quake's map compiler.
     Hint,
     Spawn,
     /// Solid on its own if it has brushes, and otherwise left to the game.
@@ -88,7 +91,8 @@ pub fn apply_trigger(
                 Some(throw_to_apex(way).ok_or("is not below its target, and does nothing")?);
         }
         "trigger_push" => {
-            let velocity = entity.direction() * (entity.number("speed").unwrap_or(1000.0) * 10.0);
+            let velocity =
+                entity.direction() * (entity.number("speed").unwrap_or(PUSH_SPEED) * PUSH_FACTOR);
             let limited = velocity.to_array().map(|part| part.clamp(-TOP_SPEED, TOP_SPEED) * unit);
             volume.launch = Some(DVec3::from(limited).as_vec3());
         }

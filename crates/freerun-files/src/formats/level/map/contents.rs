@@ -14,7 +14,7 @@ const LADDER: u32 = 0x2000_0000;
 
 const CLIPS: [&str; 5] = ["clip", "playerclip", "player_clip", "weapclip", "fullclip"];
 const UNDRAWN: [&str; 7] = ["skip", "caulk", "nodraw", "nodrawsolid", "null", "bevel", "invisible"];
-/// These steer a compiler, or stop only monsters.
+/// These are hints for Quake's map compiler, or block only monsters.
 const FOR_OTHERS: [&str; 11] = [
     "hint",
     "hintskip",
@@ -108,7 +108,7 @@ pub fn is_ladder(side: &Side) -> bool {
     side.contents & LADDER != 0 || is_ladder_clip(&folder, &name)
 }
 
-/// In any other folder, `ladder` is only a picture of one.
+/// A texture named `ladder` in any other folder is ordinary artwork, and makes no ladder.
 fn is_ladder_clip(folder: &str, name: &str) -> bool {
     name == "ladderclip" || (folder, name) == ("common", "ladder")
 }

@@ -27,12 +27,13 @@ impl Index {
 
 /// How many more comparisons of two pieces of geometry a map may ask for.
 ///
-/// Most of it is earned face by face, so that a hopeless map is refused early.
+/// Most of the allowance is added as each face is begun. A map that costs too much for each face
+/// therefore runs out early, instead of after spending the allowance of all its faces.
 pub struct Budget(usize);
 
 impl Budget {
     const FOR_ANY_MAP: usize = 10_000_000;
-    /// The first face may be a floor that all the other brushes stand on.
+    /// Given at the start, since the very first face may be a floor that every other brush cuts.
     const AHEAD_FOR_EACH_FACE: usize = 100;
     const EARNED_BY_EACH_FACE: usize = 2000;
 

@@ -11,6 +11,8 @@ use crate::formats::level::affine::Affine;
 /// The values of `angle` that mean straight up and straight down.
 const UP: f64 = -1.0;
 const DOWN: f64 = -2.0;
+/// A part of a direction that is smaller than this is rounding error.
+const ROUNDING: f64 = 1e-12;
 
 impl Entity {
     fn numbers<const N: usize>(&self, key: &str) -> Option<[f64; N]> {
@@ -56,8 +58,8 @@ impl Entity {
         let [pitch, heading] = self.pitch_and_heading().map(f64::to_radians);
         let level = libm::cos(pitch);
         let way = [level * libm::cos(heading), -libm::sin(pitch), -level * libm::sin(heading)];
-        // A right angle in radians is not exact.
-        way.map(|part| if part.abs() < 1e-12 { 0.0 } else { part }).into()
+        // A right angle in radians is not exact, and would leave a door moving slightly off its axis.
+        way.map(|part| if part.abs() < ROUNDING { 0.0 } else { part }).into()
     }
 
     pub(super) fn locate(&mut self, to_level: &Affine) {

@@ -11,10 +11,15 @@ use crate::formats::level::bounds::Bounds;
 
 /// A door's flag for resting where it would otherwise open to.
 const STARTS_OPEN: u32 = 1;
-/// Seconds at which a train that has stopped for good would start again.
+/// The seconds that stand for a wait without end, since a path must repeat at some time.
 const NEVER: f64 = 1e9;
 /// The seconds that a lift stays up.
 const LIFT_WAIT: f64 = 3.0;
+/// Quake's default speeds of a lift and of a train, in units a second.
+const LIFT_SPEED: f64 = 150.0;
+const TRAIN_SPEED: f64 = 100.0;
+/// With no `height`, a lift travels its own height less this many units.
+const LIFT_LIP: f64 = 8.0;
 
 pub struct Mover {
     /// From where it was built to where it rests.
@@ -49,13 +54,13 @@ impl Slider {
 
 /// A lift is built at the top, and rests at the bottom.
 pub fn lift(entity: &Entity, bounds: Bounds, unit: f64) -> Option<Mover> {
-    let own_height = bounds.max.y - bounds.min.y - 8.0 * unit;
+    let own_height = bounds.max.y - bounds.min.y - LIFT_LIP * unit;
     let rise = DVec3::Y * entity.number("height").map_or(own_height, |height| height * unit);
-    let speed = entity.number("speed").unwrap_or(150.0) * unit;
+    let speed = entity.number("speed").unwrap_or(LIFT_SPEED) * unit;
     Some(Mover { shift: -rise, motion: there_and_back(rise, speed, LIFT_WAIT)? })
 }
 
-/// With a negative `wait`, it stays there.
+/// A triggered motion that goes by `travel`, waits, and returns. With a negative `wait`, it does not return.
 fn there_and_back(travel: DVec3, speed: f64, wait: f64) -> Option<Motion> {
     let mut path = Path::new(speed)?;
     path.go(travel);
@@ -79,7 +84,7 @@ pub fn train(entity: &Entity, anchor: DVec3, targets: &Targets, unit: f64) -> Op
         next = targets.point(corner);
     }
     let (_, start) = *corners.first()?;
-    let mut path = Path::new(entity.number("speed").unwrap_or(100.0) * unit)?;
+    let mut path = Path::new(entity.number("speed").unwrap_or(TRAIN_SPEED) * unit)?;
     for (corner, position) in &corners[1..] {
         path.go(*position - start);
         path.wait(corner.number("wait").unwrap_or(0.0));

@@ -7,6 +7,9 @@ use freerun::DVec3;
 use crate::formats::level::node::Node;
 use crate::formats::level::{Entity, limits};
 
+/// The most bytes of an unexpected word that an error quotes.
+const QUOTED_BYTES: usize = 40;
+
 /// A line, and what is wrong there.
 pub type Fault = (usize, String);
 
@@ -203,7 +206,10 @@ impl<'a> Parser<'a> {
     fn unexpected(&mut self, what: &str) -> String {
         match self.take_until(|byte| byte <= b' ') {
             "" => format!("expected {what}, but the file ends"),
-            word => format!("expected {what}, not `{}`", &word[..word.floor_char_boundary(40)]),
+            word => format!(
+                "expected {what}, not `{}`",
+                &word[..word.floor_char_boundary(QUOTED_BYTES)]
+            ),
         }
     }
 

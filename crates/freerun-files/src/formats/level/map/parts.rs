@@ -105,7 +105,7 @@ impl Finish {
     fn of(piece: &Piece, matter: Matter) -> Option<Self> {
         let is_solid = match matter {
             Matter::Fixed => !piece.is_covered,
-            // Only a body can move, so all that is seen of a mover is one.
+            // Only a body can move, so every visible piece of a mover must be a body.
             Matter::Moving(_) => true,
             Matter::Illusion | Matter::Liquid => false,
         };
@@ -134,7 +134,7 @@ impl Finish {
         } else if self.look != Look::Drawn {
             labels.set_collision_only(true);
         }
-        // A hook has nothing to hold in an invisible wall, and the sky is no wall at all.
+        // An invisible wall cannot be hooked. The sky cannot be mantled or run along either.
         labels.surface.no_grapple |= matches!(self.look, Look::Clip | Look::Sky);
         labels.surface.no_wall_run |= self.look == Look::Sky;
         labels.surface.no_mantle |= self.look == Look::Sky;

@@ -78,7 +78,7 @@ impl<'e, 's> Reader<'e, 's> {
             self.builder.scene.spawns.push(Place::new(&node.path, feet, entity.yaw));
         }
         let class = if node.labels.is_solid() { class } else { Class::Illusion };
-        // A group with nothing to say for itself has no parts of its own.
+        // A group with none of our keys joins the world, and gets no parts of its own.
         let is_plain = node.labels.is_visible() && node.labels.surface == Default::default();
         let is_merged = class == Class::World && is_plain && self.starts_with_world();
         self.builder.nodes.push(node);

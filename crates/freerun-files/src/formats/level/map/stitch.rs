@@ -26,7 +26,8 @@ pub fn stitch<'p>(
 ) -> Result<Stitched, String> {
     let (mut vertices, mut numbers) = (Vec::new(), HashMap::new());
     let mut number = |&point: &DVec3| {
-        // Most twins differ only by rounding, and this is much quicker than a search.
+        // Most duplicate corners differ only by rounding. Merging those by a fine grid first is
+        // much quicker than searching for the neighbours of each.
         let cell = point.to_array().map(|c| (c / (WELD * 0.1)).round() as i64);
         *numbers.entry(cell).or_insert_with(|| {
             vertices.push(point);
