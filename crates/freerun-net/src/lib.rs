@@ -37,6 +37,7 @@
 //! | Send the game's own messages and data | [`Client::send`], [`Server::send`], [`Server::publish`] |
 //! | Judge a shot | [`Client::sight`], [`Server::cast`] |
 //! | Host and play in one process | [`Server::add_local`] |
+//! | Let browsers join, or join from one | The features `browsers` and `login` |
 //! | Test a game on a bad link | [`Simulation`], [`Conditions`], [`Bot`], [`Tally`] |
 
 mod client;
@@ -60,6 +61,8 @@ pub use replication::track::Sight;
 pub use replication::world::WorldChange;
 pub use server::{Hit, Player, Server, ServerConfig, ServerEvent};
 pub use testing::{Bot, Conditions, Link, Simulation, Tally};
+#[cfg(feature = "login")]
+pub use transport::login::{Login, Token};
 #[cfg(feature = "udp")]
 pub use transport::udp;
 pub use transport::{ClientTransport, ServerTransport};
@@ -67,6 +70,10 @@ pub use transport::{ClientTransport, ServerTransport};
 #[cfg(all(doctest, feature = "udp"))]
 #[doc = include_str!("../../../docs/multiplayer.md")]
 struct Manual;
+
+#[cfg(all(doctest, feature = "browsers"))]
+#[doc = include_str!("../../../docs/crossplay.md")]
+struct Crossplay;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/rounds.md")]

@@ -247,7 +247,7 @@ impl<G: Game> Client<G> {
         }
     }
 
-    #[cfg(feature = "udp")]
+    #[cfg(feature = "login")]
     pub(crate) fn limit_packet_size(&mut self, most: usize) {
         self.channel.limit_packet_size(most);
     }

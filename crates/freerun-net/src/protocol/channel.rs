@@ -103,7 +103,7 @@ impl Channel {
     }
 
     /// Keeps packets within what a transport can carry. Reliable chunks are smaller than any such limit.
-    #[cfg(feature = "udp")]
+    #[cfg(feature = "login")]
     pub fn limit_packet_size(&mut self, most: usize) {
         self.packer.packet_size = self.packer.packet_size.min(most);
     }

@@ -15,7 +15,8 @@ const MAX_BACKLOG: usize = 4 << 20;
 const IN_FLIGHT: usize = 32 << 10;
 /// How many chunks, from the first that is missing, may be sent or kept. The mask has a bit for each.
 const WINDOW: usize = u64::BITS as usize;
-const MAX_CHUNK: usize = 1100;
+/// Fits the smallest packet that a transport limits a channel to, which is a browser's.
+const MAX_CHUNK: usize = 960;
 /// The bytes of an acknowledgement and a chunk's number.
 const HEADER: usize = 2 + 8 + 2;
 /// The bytes in which a message's length goes before it.

@@ -1,5 +1,9 @@
 //! What carries the packets. Code that is written against these traits runs over any network.
 
+#[cfg(feature = "browsers")]
+mod browsers;
+#[cfg(feature = "login")]
+pub(crate) mod login;
 #[cfg(feature = "udp")]
 pub mod udp;
 

@@ -1,5 +1,7 @@
 //! A server and its clients, through the public API.
 
+#[cfg(feature = "browsers")]
+mod browsers;
 mod contact;
 #[cfg(feature = "fleet")]
 mod fleet;

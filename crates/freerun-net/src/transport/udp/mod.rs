@@ -22,48 +22,30 @@
 
 mod bots;
 mod client;
+mod key;
 mod metronome;
 mod server;
 mod sessions;
-mod token;
+mod wire;
 
+#[cfg(feature = "browsers")]
+pub use super::browsers::BrowserConfig;
+pub use super::login::Token;
 pub use bots::Bots;
 pub use client::ClientSocket;
+pub use key::Key;
 pub use metronome::Metronome;
 pub use server::{Access, ServerSocket};
-pub use token::{Key, Token};
 
-use crate::{Error, PlayerId};
+use super::login::datagram::MAX_DATAGRAM;
+use crate::Error;
 use std::fmt::Display;
 use std::io;
 use std::net::{SocketAddr, ToSocketAddrs, UdpSocket};
 use std::time::{Duration, SystemTime};
 
-/// The same in every release, so that a mismatch gets as far as being told its reason.
-const PROTOCOL_ID: u64 = u64::from_be_bytes(*b"freerun.");
-/// The largest payload that netcode takes, with its header and tag.
-const MAX_DATAGRAM: usize = renetcode2::NETCODE_MAX_PACKET_BYTES;
 /// The largest packet that netcode takes. A config's larger size is lowered to it.
 const MAX_PACKET: usize = renetcode2::NETCODE_MAX_PAYLOAD_BYTES;
-
-/// A client that hears nothing may have a new address, so it puts this byte and its id before its
-/// datagrams. None of netcode's starts with it.
-const NAMED: u8 = 0xff;
-const NAME_SIZE: usize = 9;
-
-fn name(player: PlayerId, datagram: &[u8]) -> Vec<u8> {
-    [&[NAMED][..], &player.0.to_le_bytes(), datagram].concat()
-}
-
-/// Who a datagram claims to be from, if it says, and netcode's part of it.
-fn split_name(datagram: &mut [u8]) -> (Option<PlayerId>, &mut [u8]) {
-    match datagram.first_chunk::<NAME_SIZE>() {
-        Some(&[NAMED, ref id @ ..]) => {
-            (Some(PlayerId(u64::from_le_bytes(*id))), &mut datagram[NAME_SIZE..])
-        }
-        _ => (None, datagram),
-    }
-}
 
 fn wall_clock() -> Duration {
     SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default()
@@ -89,20 +71,11 @@ fn open(address: SocketAddr) -> Result<UdpSocket, Error> {
 }
 
 /// Hands over the datagrams that are waiting, up to `most`.
-fn read(
-    socket: &UdpSocket,
-    most: usize,
-    mut take: impl FnMut(SocketAddr, Option<PlayerId>, &mut [u8]),
-) {
+fn read(socket: &UdpSocket, most: usize, mut take: impl FnMut(SocketAddr, &mut [u8])) {
     let mut buffer = [0; MAX_DATAGRAM];
     for _ in 0..most {
         match socket.recv_from(&mut buffer) {
-            Ok((size, from)) => {
-                let (named, datagram) = split_name(&mut buffer[..size]);
-                if is_well_formed(datagram) {
-                    take(from, named, datagram);
-                }
-            }
+            Ok((size, from)) => take(from, &mut buffer[..size]),
             Err(error) if error.kind() == io::ErrorKind::WouldBlock => return,
             // Some systems report here that an earlier datagram was refused.
             _ => {}
@@ -115,12 +88,4 @@ fn write(socket: &UdpSocket, to: SocketAddr, datagram: &[u8]) {
     if let Err(error) = socket.send_to(datagram, to) {
         tracing::debug!(%to, %error, "a datagram was not sent");
     }
-}
-
-/// renetcode2 1.0 panics, before it authenticates, on a sequence number that is too long or too high,
-/// and on one that leaves no room for the tag. The prefix is that of the published netcode 1.02 standard.
-fn is_well_formed(datagram: &[u8]) -> bool {
-    const TAG: usize = 16;
-    let length = datagram.first().map_or(0, |prefix| usize::from(prefix >> 4));
-    datagram.len() > length + TAG && (length < 8 || length == 8 && datagram[8] != u8::MAX)
 }

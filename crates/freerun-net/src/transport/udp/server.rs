@@ -1,14 +1,15 @@
 //! A server's socket.
 
 use super::sessions::{Session, Sessions};
-use super::{Key, MAX_PACKET, open, read, resolve, socket_error, write};
+use super::wire::{Route, Wire};
+use super::{Key, open, resolve, socket_error};
 use crate::protocol::OVERHEAD;
 use crate::{Disconnect, Error, MAX_PLAYERS, PlayerId, Server};
 use freerun::Game;
 use renetcode2::ServerResult;
 use std::collections::{HashMap, HashSet};
 use std::fmt::{self, Display};
-use std::net::{SocketAddr, ToSocketAddrs, UdpSocket};
+use std::net::{SocketAddr, ToSocketAddrs};
 use std::time::{Duration, Instant};
 
 /// The most datagrams that one call reads, so that a flood cannot hold up the tick.
@@ -51,13 +52,15 @@ impl Access {
 
 /// Carries a [`Server`]'s packets over UDP. Receive before each step, and send after it.
 pub struct ServerSocket {
-    socket: UdpSocket,
+    wire: Wire,
     address: SocketAddr,
+    #[cfg(feature = "browsers")]
+    access: Access,
     sessions: Sessions,
     peers: HashMap<PlayerId, Peer>,
     /// The peers' addresses, and the others that have been heard since the last send.
-    connected: HashMap<SocketAddr, PlayerId>,
-    strangers: HashSet<SocketAddr>,
+    connected: HashMap<Route, PlayerId>,
+    strangers: HashSet<Route>,
     moves: usize,
     bytes_sent: u64,
     bytes_received: u64,
@@ -65,7 +68,7 @@ pub struct ServerSocket {
 
 struct Peer {
     session: Session,
-    address: SocketAddr,
+    route: Route,
     playing_at: Instant,
 }
 
@@ -75,10 +78,7 @@ impl ServerSocket {
         let wanted = resolve(&address)?;
         match access {
             Access::Loopback if !wanted.ip().is_loopback() => {
-                return Err(Error::invalid(
-                    &address.to_string(),
-                    "is not a loopback address, so it needs a key",
-                ));
+                return Err(exposed(&address, "a key"));
             }
             Access::Key { public_address, .. } if public_address.ip().is_unspecified() => {
                 return Err(Error::invalid(
@@ -93,16 +93,18 @@ impl ServerSocket {
         if let Err(error) = socket2::SockRef::from(&socket).set_recv_buffer_size(RECEIVE_BUFFER) {
             tracing::debug!(%error, "the receive buffer keeps its default size");
         }
-        let (key, mut public_address) = match access {
-            Access::Key { key, public_address } => (Some(key), public_address),
+        let (key, mut public_address) = match &access {
+            Access::Key { key, public_address } => (Some(key.clone()), *public_address),
             Access::Loopback | Access::Insecure => (None, address),
         };
         if public_address.port() == 0 {
             public_address.set_port(address.port());
         }
         Ok(Self {
-            socket,
+            wire: Wire::new(socket),
             address,
+            #[cfg(feature = "browsers")]
+            access,
             sessions: Sessions::new(key, public_address),
             peers: HashMap::new(),
             connected: HashMap::new(),
@@ -113,6 +115,31 @@ impl ServerSocket {
         })
     }
 
+    /// Also takes browsers, with the same [`Access`]: by WebTransport on this UDP address, and by WebSocket
+    /// on the same TCP one. Returns the address, whose port the system picks if it is 0.
+    ///
+    /// Call it before anyone joins, since it lowers the packet size to the 1,100 bytes that browsers can take.
+    /// Off loopback it needs a certificate, unless the access is [`Access::Insecure`].
+    #[cfg(feature = "browsers")]
+    pub fn admit_browsers(
+        &mut self,
+        address: impl ToSocketAddrs + Display,
+        config: super::BrowserConfig,
+    ) -> Result<SocketAddr, Error> {
+        let wanted = resolve(&address)?;
+        match self.access {
+            _ if wanted.ip().is_loopback() => {}
+            Access::Loopback => return Err(exposed(&address, "a key")),
+            Access::Key { .. } if !config.has_certificate() => {
+                return Err(exposed(&address, "a certificate"));
+            }
+            Access::Key { .. } | Access::Insecure => {}
+        }
+        let gateway = crate::transport::browsers::Gateway::start(wanted, config)
+            .map_err(socket_error(&wanted))?;
+        Ok(self.wire.gateway.insert(gateway).local_addr())
+    }
+
     /// The address that it listens on.
     pub fn local_addr(&self) -> SocketAddr {
         self.address
@@ -120,7 +147,12 @@ impl ServerSocket {
 
     /// Where a player connects from.
     pub fn address_of(&self, player: PlayerId) -> Option<SocketAddr> {
-        self.peers.get(&player).map(|peer| peer.address)
+        self.peers.get(&player).map(|peer| peer.route.address())
+    }
+
+    /// What carries a player's packets now: `"UDP"`, `"WebTransport"` or `"WebSocket"`.
+    pub fn transport_of(&self, player: PlayerId) -> Option<&'static str> {
+        self.peers.get(&player).map(|peer| peer.route.transport())
     }
 
     /// The bytes of all packets sent to players so far, as on the wire.
@@ -135,21 +167,20 @@ impl ServerSocket {
 
     /// Gives the server what has arrived. It may be called any number of times in a tick.
     pub fn receive<G: Game>(&mut self, server: &mut Server<G>) {
-        server.limit_packet_size(MAX_PACKET);
-        let Self { socket, sessions, peers, connected, strangers, moves, bytes_received, .. } =
-            self;
-        read(socket, MAX_READS, |from, named, datagram| {
+        server.limit_packet_size(self.wire.max_packet());
+        let Self { wire, sessions, peers, connected, strangers, moves, bytes_received, .. } = self;
+        wire.read(MAX_READS, |wire, from, named, datagram| {
             let settled = connected.get(&from).copied();
             let Some(player) = named.or(settled) else {
                 if strangers.len() < MAX_STRANGERS && strangers.insert(from) {
                     let progress = sessions
                         .handshake(from, datagram, |it| peers.contains_key(&it))
                         .unwrap_or_default();
-                    progress.answer.inspect(|answer| write(socket, from, answer));
+                    progress.answer.inspect(|answer| wire.write(from, answer));
                     if let Some((player, session)) = progress.joined {
                         peers.insert(
                             player,
-                            Peer { session, address: from, playing_at: Instant::now() },
+                            Peer { session, route: from, playing_at: Instant::now() },
                         );
                         connected.insert(from, player);
                     }
@@ -166,11 +197,7 @@ impl ServerSocket {
                 ServerResult::Payload { payload, .. } => {
                     // Only the player has the key, and no datagram is taken twice.
                     if is_moving {
-                        forget_address(
-                            connected,
-                            std::mem::replace(&mut peer.address, from),
-                            player,
-                        );
+                        forget_address(connected, std::mem::replace(&mut peer.route, from), player);
                         connected.insert(from, player);
                     }
                     *bytes_received += (payload.len() + OVERHEAD) as u64;
@@ -178,7 +205,7 @@ impl ServerSocket {
                 }
                 ServerResult::ClientDisconnected { .. } => {
                     sessions.close(player, peer.session);
-                    forget_address(connected, peer.address, player);
+                    forget_address(connected, peer.route, player);
                     peers.remove(&player);
                     hang_up(server, player, Disconnect::Left);
                 }
@@ -197,7 +224,7 @@ impl ServerSocket {
             if let Some(peer) = self.peers.get(&player)
                 && let Some(datagram) = self.sessions.seal(player, peer.session, &packet)
             {
-                write(&self.socket, peer.address, datagram);
+                self.wire.write(peer.route, datagram);
                 self.bytes_sent += (packet.len() + OVERHEAD) as u64;
             }
         }
@@ -207,25 +234,28 @@ impl ServerSocket {
             }
             if now.saturating_duration_since(peer.playing_at) <= GRACE {
                 let datagram = self.sessions.keep_alive(player, peer.session);
-                datagram.inspect(|datagram| write(&self.socket, peer.address, datagram));
+                datagram.inspect(|datagram| self.wire.write(peer.route, datagram));
                 return true;
             }
             let farewell = self.sessions.close(player, peer.session);
-            farewell.inspect(|datagram| write(&self.socket, peer.address, datagram));
-            forget_address(&mut self.connected, peer.address, player);
+            farewell.inspect(|datagram| self.wire.write(peer.route, datagram));
+            forget_address(&mut self.connected, peer.route, player);
             false
         });
     }
 }
 
+fn exposed(address: &impl Display, need: &str) -> Error {
+    Error::invalid(
+        &address.to_string(),
+        format_args!("is not a loopback address, so it needs {need}"),
+    )
+}
+
 /// Leaves alone an address that another player has since moved to.
-fn forget_address(
-    connected: &mut HashMap<SocketAddr, PlayerId>,
-    address: SocketAddr,
-    player: PlayerId,
-) {
-    if connected.get(&address) == Some(&player) {
-        connected.remove(&address);
+fn forget_address(connected: &mut HashMap<Route, PlayerId>, route: Route, player: PlayerId) {
+    if connected.get(&route) == Some(&player) {
+        connected.remove(&route);
     }
 }
 

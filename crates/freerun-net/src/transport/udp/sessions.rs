@@ -4,7 +4,9 @@
 //! in five minutes. So this keeps several small ones, and shows each client to them under an alias that
 //! never changes. Which tokens have been used is then remembered here.
 
-use super::{Key, PROTOCOL_ID, Token, wall_clock};
+use super::wire::Route;
+use super::{Key, Token, wall_clock};
+use crate::transport::login::PROTOCOL_ID;
 use crate::{MAX_PLAYERS, PlayerId};
 use renetcode2::{
     NetcodeServer, Packet, ServerAuthentication, ServerConfig, ServerResult, ServerSocketConfig,
@@ -61,7 +63,7 @@ pub(super) struct Sessions {
     groups: BTreeMap<u64, Group>,
     /// Counts groups and aliases, so that none is ever used twice.
     serial: u64,
-    handshakes: HashMap<SocketAddr, Handshake>,
+    handshakes: HashMap<Route, Handshake>,
     /// Each with the second at which it expires.
     used_tokens: HashMap<Nonce, u64>,
 }
@@ -94,7 +96,7 @@ impl Sessions {
     /// Takes a step of a handshake. A player who `is_connected` gets no second connection.
     pub fn handshake(
         &mut self,
-        from: SocketAddr,
+        from: Route,
         datagram: &mut [u8],
         is_connected: impl Fn(PlayerId) -> bool,
     ) -> Option<Progress> {
@@ -166,7 +168,7 @@ impl Sessions {
         farewell
     }
 
-    fn begin(&mut self, from: SocketAddr, session: Session, (nonce, expires): (Nonce, u64)) {
+    fn begin(&mut self, from: Route, session: Session, (nonce, expires): (Nonce, u64)) {
         self.groups.entry(session.group).and_modify(|group| {
             (group.clients, group.tokens) = (group.clients + 1, group.tokens + 1);
         });
@@ -230,10 +232,10 @@ mod tests {
 
     /// Shakes hands without sockets, by a token that was made at a time.
     fn join(sessions: &mut Sessions, key: &Key, made: Duration, id: u64) -> Option<Session> {
-        let token = key.token_made_at(made, PlayerId(id), SERVER.parse().unwrap()).unwrap();
+        let token = Token::generate(&key.0, made, PlayerId(id), SERVER.parse().unwrap()).unwrap();
         let authentication = ClientAuthentication::Secure { connect_token: *token.token };
         let mut client = NetcodeClient::new(made, authentication).unwrap();
-        let from = "127.0.0.1:9".parse().unwrap();
+        let from = Route::Udp("127.0.0.1:9".parse().unwrap());
         let challenge = sessions.handshake(from, client.generate_ping()?.0, |_| false)?;
         client.process_packet(&mut challenge.answer?);
         Some(sessions.handshake(from, client.generate_ping()?.0, |_| false)?.joined?.1)
@@ -254,7 +256,7 @@ mod tests {
     fn a_slow_clock_matters_only_with_a_key_and_then_only_past_a_minute() {
         let slow = |seconds| wall_clock() - Duration::from_secs(seconds);
         let mut keyless = Sessions::new(None, SERVER.parse().unwrap());
-        assert!(join(&mut keyless, &Key::NONE, slow(100_000), 1).is_some());
+        assert!(join(&mut keyless, &Key([0; 32]), slow(100_000), 1).is_some());
         let key = Key::generate();
         let mut keyed = Sessions::new(Some(key.clone()), SERVER.parse().unwrap());
         assert!(join(&mut keyed, &key, slow(30), 1).is_some());
