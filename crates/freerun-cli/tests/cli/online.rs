@@ -1,6 +1,7 @@
 //! `netsim`, `serve`, `bots` and `token`. Servers listen on loopback, on a port that the system picks.
 
-use std::io::{BufRead, BufReader, Lines};
+use std::io::{BufRead, BufReader, Lines, Write};
+use std::net::TcpStream;
 use std::process::{Child, ChildStderr, Stdio};
 
 use serde_json::Value;
@@ -138,6 +139,41 @@ fn a_keyed_server_takes_tokens_from_the_command() {
         .run(&format!("bots {address} floor.obj --players 3 --tokens tokens"))
         .assert_fails(1, "has 2 tokens");
     assert_eq!(serve.stop("INT")["joined"], 4);
+}
+
+#[test]
+fn serve_takes_browsers_from_the_origins_that_it_is_given() {
+    let folder = Folder::with(&[("floor.obj", FLOOR)]);
+    let mut serve =
+        Serve::start(&folder, "floor.obj --web 127.0.0.1:0 --web-origin https://game.example");
+    let line = serve.wait_for("browsers join at http://");
+    for (origin, status) in [("https://game.example", "101"), ("http://localhost", "403")] {
+        let mut stream = TcpStream::connect(line.rsplit('/').next().unwrap()).unwrap();
+        let request = format!(
+            "GET / HTTP/1.1\r\nHost: localhost\r\nOrigin: {origin}\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n\
+             Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n"
+        );
+        stream.write_all(request.as_bytes()).unwrap();
+        let answer = BufReader::new(stream).lines().next().unwrap().unwrap();
+        assert!(answer.contains(status), "{answer}");
+    }
+}
+
+#[test]
+fn serve_says_what_browsers_need() {
+    let folder = Folder::with(&[("floor.obj", FLOOR), ("empty.pem", "")]);
+    folder.run("token --new-key server.key").success();
+    for (flags, status, cause) in [
+        ("--web 0.0.0.0:0", 2, "Give --key"),
+        ("--web 0.0.0.0:0 --key server.key", 2, "Give --web-certificate"),
+        ("--web --web-origin game.example", 2, "must be like https://"),
+        ("--web --web-certificate empty.pem --web-private-key absent.pem", 1, "absent.pem"),
+        ("--web --web-certificate empty.pem --web-private-key empty.pem", 1, "must be PEM"),
+    ] {
+        folder
+            .run(&format!("serve floor.obj --listen 127.0.0.1:0 --seconds 0 {flags}"))
+            .assert_fails(status, cause);
+    }
 }
 
 #[test]

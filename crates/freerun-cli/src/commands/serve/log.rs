@@ -63,7 +63,8 @@ impl Log {
                 self.most_players = self.most_players.max(self.players);
                 let from = socket
                     .address_of(*player)
-                    .map(|address| format!(" from {address}"))
+                    .zip(socket.transport_of(*player))
+                    .map(|(address, transport)| format!(" from {address} by {transport}"))
                     .unwrap_or_default();
                 self.say(format_args!("player {player} joined{from}"));
             }

@@ -4,6 +4,7 @@ mod fleet;
 mod log;
 mod recording;
 mod times;
+mod web;
 
 use std::net::SocketAddr;
 use std::path::PathBuf;
@@ -25,6 +26,7 @@ use crate::report_args::claim_outputs;
 use fleet::{Fleet, FleetArgs};
 use log::Log;
 use recording::Recording;
+use web::WebArgs;
 
 const INSECURE: &str =
     "anyone can join under any id, and whoever sees the traffic can read and forge it";
@@ -50,6 +52,8 @@ pub struct Args {
     insecure: bool,
     #[command(flatten)]
     rules: RulesArgs,
+    #[command(flatten)]
+    web: WebArgs,
     #[command(flatten)]
     fleet: FleetArgs,
     /// The most players
@@ -107,13 +111,15 @@ pub fn run(args: Args, out: &mut Output) -> Outcome {
     let mut access = args.access(listen, fleet.has_sidecar())?;
     let mut guard = FileGuard::default();
     args.key.iter().for_each(|key| guard.protect(key));
+    let web = args.web.prepare(&access, &mut guard)?;
     let level = guard.reading(|| args.level.load())?;
     let rules = guard.reading(|| args.rules.rules())?;
     claim_outputs(guard, args.record.as_deref())?;
     let watcher =
         args.rules.tuning.is_file().then(|| TuningWatcher::new(&args.rules.tuning)).transpose()?;
     let config = args.rules.config(&level).with_max_players(args.max_players as usize);
-    let server = Server::new(rules, config)?;
+    let name = args.level.level.file_name().unwrap_or_default().to_string_lossy();
+    let server = Server::new(rules, config.with_level_name(name))?;
     let stop = Arc::new(AtomicBool::new(false));
     for signal in [SIGINT, SIGTERM] {
         signal_hook::flag::register(signal, Arc::clone(&stop))?;
@@ -130,7 +136,8 @@ pub fn run(args: Args, out: &mut Output) -> Outcome {
         })?;
     }
     log.restart_clock();
-    let socket = ServerSocket::bind(listen, access)?;
+    let mut socket = ServerSocket::bind(listen, access)?;
+    let web_url = web.map(|web| web.open(&mut socket)).transpose()?;
     let stage = Stage::level(&args.level.level, args.level.options());
     let recording =
         args.record.map(|name| Recording::start(name, stage, level.hash(), &server)).transpose()?;
@@ -139,6 +146,9 @@ pub fn run(args: Args, out: &mut Output) -> Outcome {
         args.level.level.display(),
         socket.local_addr()
     ));
+    if let Some(url) = web_url {
+        log.say(format_args!("browsers join at {url}"));
+    }
     if let Some(recording) = &recording {
         log.say(format_args!("recording to {}", recording.path().display()));
     }
