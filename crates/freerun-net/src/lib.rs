@@ -82,3 +82,7 @@ struct Rounds;
 #[cfg(all(doctest, feature = "fleet"))]
 #[doc = include_str!("../../../docs/deploying.md")]
 struct Deploying;
+
+#[cfg(all(doctest, feature = "udp"))]
+#[doc = include_str!("../../../docs/going-online.md")]
+struct GoingOnline;
