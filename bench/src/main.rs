@@ -13,7 +13,7 @@ use clap::{Parser, Subcommand};
 use freerun_files::{Level, LevelOptions};
 
 use crate::suites::line::Line;
-use crate::suites::{crowd, size, unused, walk};
+use crate::suites::{crowd, size, unused, walk, worst};
 use crate::timing::Timer;
 
 /// Benchmarks of Freerun. Each prints Markdown tables.
@@ -24,6 +24,9 @@ struct Cli {
     /// How often to run each case; the fastest run counts
     #[arg(long, global = true, default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..))]
     rounds: u32,
+    /// Leave out Rapier, which takes most of the time
+    #[arg(long, global = true)]
+    no_rapier: bool,
 }
 
 #[derive(Subcommand)]
@@ -42,6 +45,8 @@ enum Suite {
     Unused(Levels),
     /// The walker workload in a room full of small triangles
     Clutter,
+    /// The slowest tick of a character that is hurled about at up to 990 m/s
+    Worst(Levels),
     /// The cost of each move, and of a 16-tick rollback
     Moves,
     /// The cost of a tick with ten times the triangles
@@ -60,7 +65,7 @@ enum Suite {
 
 #[derive(Clone, clap::Args)]
 struct Levels {
-    /// Level files, each with @X,Y,Z after it to set its spawn point
+    /// `course`, `harbour`, `inn`, `clutter` or level files, each with @X,Y,Z after it to set its spawn point
     #[arg(value_name = "LEVEL[@X,Y,Z]", default_value = "course")]
     levels: Vec<String>,
 }
@@ -73,7 +78,12 @@ impl Levels {
             let (path, options) =
                 with_spawn(argument).unwrap_or((argument, LevelOptions::default()));
             let title = Path::new(path).file_name().unwrap_or_default().to_string_lossy();
-            let outcome = suite(&title, &Level::load(path, &options)?);
+            let level = match path {
+                "inn" => scenes::level(&scenes::inn()),
+                "clutter" => scenes::level(&scenes::cluttered_room()),
+                _ => Level::load(path, &options)?,
+            };
+            let outcome = suite(&title, &level);
             failures.extend(outcome.err().map(|failure| failure.to_string()));
         }
         anyhow::ensure!(failures.is_empty(), failures.join("\n"));
@@ -88,12 +98,14 @@ fn with_spawn(argument: &str) -> Option<(&str, LevelOptions)> {
     Some((path, LevelOptions::default().with_spawn(feet.into())))
 }
 
-fn run(suite: Suite, timer: Timer) -> Result<()> {
-    if !cfg!(jolt) && matches!(suite, Suite::Walk(_) | Suite::Clutter) {
+fn run(suite: Suite, timer: Timer, with_rapier: bool) -> Result<()> {
+    if !cfg!(jolt) && matches!(suite, Suite::Walk(_)) {
         eprintln!("warning: built without Jolt; README.md says how to add it");
     }
     match suite {
-        Suite::Walk(levels) => levels.each(|title, level| walk::compare(title, level, timer))?,
+        Suite::Walk(levels) => {
+            levels.each(|title, level| walk::compare(title, level, timer, with_rapier))?
+        }
         Suite::Audit { levels, seeds } => {
             levels.each(|title, level| walk::audit(title, level, seeds))?
         }
@@ -101,8 +113,9 @@ fn run(suite: Suite, timer: Timer) -> Result<()> {
             levels.each(|title, level| unused::compare(title, level, timer))?
         }
         Suite::Clutter => {
-            walk::compare("A cluttered room", &scenes::level(&scenes::cluttered_room()), timer)?
+            run(Suite::Walk(Levels { levels: vec!["clutter".into()] }), timer, with_rapier)?
         }
+        Suite::Worst(levels) => levels.each(|title, level| worst::compare(title, level, timer))?,
         Suite::Moves => {
             let course = Line::record(Level::COURSE)?;
             course.moves(timer);
@@ -115,10 +128,19 @@ fn run(suite: Suite, timer: Timer) -> Result<()> {
         Suite::Threads => crowd::threads(timer)?,
         Suite::LoadOnce { file } => size::load_once(&file)?,
         Suite::All(levels) => {
-            use Suite::{Clutter, Crowd, Load, Moves, Size, Threads, Unused, Walk};
-            let all =
-                [Walk(levels.clone()), Unused(levels), Clutter, Moves, Size, Load, Crowd, Threads];
-            let outcomes = all.map(|suite| run(suite, timer));
+            use Suite::{Clutter, Crowd, Load, Moves, Size, Threads, Unused, Walk, Worst};
+            let all = [
+                Walk(levels.clone()),
+                Unused(levels.clone()),
+                Clutter,
+                Worst(levels),
+                Moves,
+                Size,
+                Load,
+                Crowd,
+                Threads,
+            ];
+            let outcomes = all.map(|suite| run(suite, timer, with_rapier));
             outcomes.into_iter().collect::<Result<()>>()?;
         }
     }
@@ -126,9 +148,9 @@ fn run(suite: Suite, timer: Timer) -> Result<()> {
 }
 
 fn main() -> Result<()> {
-    let Cli { suite, rounds } = Cli::parse();
+    let Cli { suite, rounds, no_rapier } = Cli::parse();
     if cfg!(debug_assertions) && !matches!(suite, Suite::Audit { .. }) {
         eprintln!("warning: this is a debug build; time one built with --release");
     }
-    run(suite, Timer { rounds })
+    run(suite, Timer { rounds }, !no_rapier)
 }

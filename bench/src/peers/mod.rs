@@ -48,17 +48,19 @@ pub struct Peer {
 }
 
 /// The peers in this build.
-pub fn all(level: &Level) -> anyhow::Result<Vec<Peer>> {
+pub fn all(level: &Level, with_rapier: bool) -> anyhow::Result<Vec<Peer>> {
     let origin = level.spawn().position;
     let local = |corner: DVec3| origin.to(corner).to_array();
     let corners = crate::audit::solid_triangles(level);
     let triangles: Vec<_> = corners.map(|corners| corners.map(local)).collect();
     let peer = |name, controller| Peer { name, controller, origin };
-    Ok(vec![
-        #[cfg(jolt)]
-        peer("Jolt", Box::new(jolt::Jolt::new(&triangles)?)),
-        peer("Rapier", Box::new(rapier::Rapier::new(&triangles)?)),
-    ])
+    let mut peers = Vec::new();
+    #[cfg(jolt)]
+    peers.push(peer("Jolt", Box::new(jolt::Jolt::new(&triangles)?)));
+    if with_rapier {
+        peers.push(peer("Rapier", Box::new(rapier::Rapier::new(&triangles)?)));
+    }
+    Ok(peers)
 }
 
 #[derive(Clone, Copy, Default)]

@@ -1,67 +1,15 @@
 //! Levels made for one measurement each. All have a spawn point at the origin.
 
+mod inn;
+mod mesh;
+
 use std::f32::consts::TAU;
-use std::fmt::Write;
 
 use freerun::DVec3;
 use freerun_files::{Level, LevelOptions};
 
-#[derive(Default)]
-pub struct Mesh {
-    pub vertices: Vec<[f32; 3]>,
-    pub triangles: Vec<[u32; 3]>,
-}
-
-impl Mesh {
-    /// Adds `cells` by `cells` squares, each of two triangles, over the corners that `place` gives.
-    fn sheet(&mut self, cells: u32, place: impl Fn(f32, f32) -> [f32; 3]) {
-        let (first, row) = (self.vertices.len() as u32, cells + 1);
-        let share = |i: u32| i as f32 / cells as f32;
-        for i in 0..row * row {
-            self.vertices.push(place(share(i / row), share(i % row)));
-            if i / row < cells && i % row < cells {
-                let a = first + i;
-                self.triangles.extend([[a, a + 1, a + row], [a + 1, a + row + 1, a + row]]);
-            }
-        }
-    }
-
-    pub fn obj(&self) -> Vec<u8> {
-        let mut text = String::new();
-        for [x, y, z] in &self.vertices {
-            _ = writeln!(text, "v {x:.6} {y:.6} {z:.6}");
-        }
-        for triangle in &self.triangles {
-            let [a, b, c] = triangle.map(|i| i + 1);
-            _ = writeln!(text, "f {a} {b} {c}");
-        }
-        text.into_bytes()
-    }
-
-    pub fn glb(&self) -> Vec<u8> {
-        let positions = self.vertices.as_flattened().iter().map(|c| c.to_le_bytes());
-        let indices = self.triangles.as_flattened().iter().map(|i| i.to_le_bytes());
-        let buffer: Vec<u8> = positions.chain(indices).flatten().collect();
-        let (vertices, corners) = (self.vertices.len(), 3 * self.triangles.len());
-        let (split, length) = (12 * vertices, buffer.len());
-        let mut json = format!(
-            r#"{{"asset": {{"version": "2.0"}}, "nodes": [{{"mesh": 0}}],
-            "meshes": [{{"primitives": [{{"attributes": {{"POSITION": 0}}, "indices": 1}}]}}],
-            "buffers": [{{"byteLength": {length}}}],
-            "bufferViews": [{{"buffer": 0, "byteLength": {length}}}],
-            "accessors": [
-                {{"bufferView": 0, "componentType": 5126, "count": {vertices}, "type": "VEC3"}},
-                {{"bufferView": 0, "componentType": 5125, "count": {corners}, "type": "SCALAR",
-                  "byteOffset": {split}}}]}}"#
-        )
-        .into_bytes();
-        json.resize(json.len().next_multiple_of(4), b' ');
-        let word = |n: usize| (n as u32).to_le_bytes();
-        let header =
-            [*b"glTF", word(2), word(28 + json.len() + length), word(json.len()), *b"JSON"];
-        [header.as_flattened(), &json, &word(length), b"BIN\0", &buffer].concat()
-    }
-}
+pub use inn::inn;
+pub use mesh::Mesh;
 
 pub fn level(mesh: &Mesh) -> Level {
     let options = LevelOptions::default().with_spawn(DVec3::new(0.0, 0.05, 0.0));

@@ -5,3 +5,4 @@ pub mod line;
 pub mod size;
 pub mod unused;
 pub mod walk;
+pub mod worst;

@@ -84,6 +84,12 @@ impl<'a> Walkers<'a> {
         }
     }
 
+    /// The same workload on another preset.
+    #[must_use]
+    pub fn on(self, preset: Preset) -> Self {
+        Self { rules: Rules::new(preset.tuning(), TICK_RATE).expect("presets are valid"), ..self }
+    }
+
     /// For each tick, each walker's order.
     pub fn orders(&self) -> &[[Order; COUNT]] {
         &self.orders
