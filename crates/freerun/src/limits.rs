@@ -23,6 +23,9 @@ pub const MAX_WITHHELD: usize = 64;
 pub const MAX_VOLUMES: usize = 32;
 /// The longest root-motion clip, in seconds.
 pub const MAX_CLIP_DURATION: f32 = 60.0;
+/// The most primitives that one tick at 60 Hz or more tests before it stops moving further. A longer tick
+/// may test more. Only a very fast character among very many triangles comes near it.
+pub const MAX_EXAMINED: u64 = 20_000;
 /// The tick rates that are accepted. Moves are tested to agree from 20 to 240.
 pub const TICK_RATES: RangeInclusive<u32> = 10..=1000;
 

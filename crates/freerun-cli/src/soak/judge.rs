@@ -239,6 +239,9 @@ impl<'a> Judge<'a> {
         } else {
             0.0
         };
+        // A character in the air may be caught by a stair for each half radius that it goes.
+        let across = capsule.velocity.reject(capsule.up).length() * rules.dt();
+        let stairs = body.step_height * (1.0 + (2.0 * across / capsule.radius).floor());
         Sample {
             time: rules.seconds(self.steps as u32),
             feet: capsule.feet,
@@ -253,10 +256,7 @@ impl<'a> Judge<'a> {
             changed_move: saw("started") || saw("ended") || self.in_volume_at == state.tick(),
             finished_mantle: self.scratch.events().contains(&Event::ended("mantle", "finished")),
             touched_speed: hit + SQUEEZE * pushed / rules.dt(),
-            leeway: [
-                sideways,
-                if on_foot { f32::INFINITY } else { sideways + body.step_height + tucked },
-            ],
+            leeway: [sideways, if on_foot { f32::INFINITY } else { sideways + stairs + tucked }],
         }
     }
 

@@ -114,6 +114,7 @@ impl<'a, G: Game> Character<'a, G> {
             feet: state.position(),
             to_head: state.up() * state.height(),
             anything_moves: true,
+            examined: 0,
         };
         space.centre_on(state.position());
         let tick = Tick {

@@ -36,6 +36,7 @@ impl<G: Game> Character<'_, G> {
         if radius > after.body.radius && self.is_grounded() {
             // A thinner capsule rests lower on a slope.
             let velocity = self.state.velocity;
+            self.state.placement.ground = None;
             self.solver().find_ground(radius, velocity);
         }
         if after.gravity != before.gravity && self.state.own_gravity() == before.gravity {

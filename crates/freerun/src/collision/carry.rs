@@ -3,7 +3,7 @@
 //! A step first runs the world from the previous tick's poses to this one's, in substeps, with the
 //! character giving way. The moves then act in a world that stands still at the new poses.
 
-use super::set::Extent;
+use super::extent::Extent;
 use super::{Cache, Crush, Fit, REACH_SHARE, Response, SLOP, Solver, Space};
 use crate::geometry::{PlacedVolume, Primitive, Receiver, Source};
 use crate::math::scalar::{max, min, parts};
@@ -306,6 +306,9 @@ impl Solver<'_, '_> {
         // A push may have taken it off its ground, or onto other ground.
         if pushed && crush.is_none() && self.body.ground.is_some() {
             self.stride(Vec3::ZERO, &mut Vec3::default(), Vec3::ZERO);
+            if self.body.ground.is_none() {
+                self.find_ground(longest, Vec3::ZERO);
+            }
         }
         lifted
     }

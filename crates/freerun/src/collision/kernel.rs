@@ -4,8 +4,8 @@
 //! a lowered sphere meets first. Each kernel tries the face's plane, which rules most triangles
 //! out, and only then the edges.
 
+use super::block::Block;
 use super::lanes::{F4, V4, clamp_up_to, max, min};
-use super::set::Block;
 use crate::Vec3;
 
 /// An axis whose ends are this nearly as far from a plane is parallel to it.
@@ -30,33 +30,6 @@ pub(super) struct Probe {
     up: V4,
     length: F4,
     radius: F4,
-}
-
-impl Block {
-    /// Each edge, as its start and its span.
-    #[inline(always)]
-    fn edges(&self) -> [(V4, V4); 3] {
-        let (a, b, c) =
-            (V4::load(&self.corners[0]), V4::load(&self.corners[1]), V4::load(&self.corners[2]));
-        [(a, b - a), (b, c - b), (c, a - c)]
-    }
-
-    pub fn find_rims(&mut self) {
-        let normal = V4::load(&self.normal);
-        let has_face = normal.dot(normal).simd_gt(F4::ZERO);
-        self.rims = self.edges().map(|(start, span)| {
-            let outward = span.cross(normal) * (has_face & (F4::ONE / span.dot(span).sqrt()));
-            // With no face, every point is outside, but by too little to rule the edges out.
-            (outward, has_face.select(outward.dot(start), F4::splat(-1e-12)))
-        });
-    }
-
-    /// The lanes in which a point is over the face.
-    #[inline(always)]
-    fn is_over(&self, point: V4) -> F4 {
-        let within = |rim: usize| self.rims[rim].0.dot(point).simd_le(self.rims[rim].1);
-        within(0) & within(1) & within(2)
-    }
 }
 
 /// 1, or -1 in the lanes that are negative.

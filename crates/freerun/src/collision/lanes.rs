@@ -31,6 +31,18 @@ pub(super) fn clamp_up_to(value: F4, high: F4) -> F4 {
     min(value & value.simd_gt(F4::ZERO), high)
 }
 
+/// Puts a vector in one lane.
+#[inline(always)]
+pub(super) fn store([x, y, z]: &mut [Quad; 3], lane: usize, vector: Vec3) {
+    (x[lane], y[lane], z[lane]) = (vector.x, vector.y, vector.z);
+}
+
+/// How many lanes are set in a bit mask. Baseline x86-64 has no instruction for it.
+#[inline(always)]
+pub(super) fn count(mask: u32) -> u64 {
+    u64::from([0_u8, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4][mask as usize & 15])
+}
+
 /// The lanes that are set in a bit mask.
 #[inline(always)]
 pub(super) fn each(mut mask: u32) -> impl Iterator<Item = usize> {

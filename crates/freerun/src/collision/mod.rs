@@ -11,9 +11,11 @@
 //! (`travel`). On the ground, height comes from the resting kernel and walls are solved in the
 //! horizontal plane (`stride`).
 
+mod block;
 mod carry;
 mod crush;
 mod dislodge;
+mod extent;
 mod kernel;
 mod lanes;
 mod planes;
@@ -195,6 +197,12 @@ impl Solver<'_, '_> {
     #[inline]
     pub fn feet(&self) -> Vec3 {
         self.space.local(self.body.position)
+    }
+
+    /// How many substeps are left once one is done: none, if the step has used up its work.
+    #[inline]
+    fn after_one_of(&self, left: u32) -> u32 {
+        if left > 1 && !self.space.is_spent() { left - 1 } else { 0 }
     }
 
     #[inline]

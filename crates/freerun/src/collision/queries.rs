@@ -3,9 +3,9 @@
 //! Both look at faces first. The best face then rules out nearly every edge, among them all that
 //! lie in a flat surface, so seams cost nothing and are not felt.
 
+use super::extent::Extent;
 use super::kernel::{Probe, UPRIGHT};
 use super::lanes::{self, F4};
-use super::set::Extent;
 use super::{Cache, Dimensions, SLOP, Space, Touch};
 use crate::Vec3;
 use crate::math::scalar::{max, min};
@@ -110,11 +110,11 @@ impl Space<'_> {
         self.cover(&extent, up * -radius);
         let probe = Probe::new(start, up, length, radius);
         let Cache { fixed, moving, touches, edges, .. } = &mut *self.cache;
-        let sets = [&*fixed, &*moving];
         touches.clear();
         edges.clear();
-        for (which, set) in sets.into_iter().enumerate() {
-            set.near(&extent, |at, block, lanes| {
+        for (which, set) in [&mut *fixed, &mut *moving].into_iter().enumerate() {
+            self.examined += set.near(&extent, |set, at, lanes| {
+                let block = set.block(at);
                 let bound = probe.gap_to_plane(block);
                 let lanes = lanes & bound.simd_lt(F4::splat(margin)).to_bitmask();
                 let lanes =
@@ -122,7 +122,7 @@ impl Space<'_> {
                 if lanes != 0 {
                     let (found, edge_lanes) = probe.touch_face(block, lanes, margin);
                     lanes::each(found.lanes)
-                        .for_each(|lane| touches.push(set.touch(block, &found, lane)));
+                        .for_each(|lane| touches.push(set.touch(at, &found, lane)));
                     if edge_lanes != 0 {
                         edges.push((which, at, edge_lanes, bound));
                     }
@@ -138,10 +138,10 @@ impl Space<'_> {
         for &(which, at, lanes, bound) in edges.iter() {
             let lanes = lanes & bound.simd_lt(below).to_bitmask();
             if lanes != 0 {
-                let (set, block) = (sets[which], &sets[which].blocks[at]);
-                let found = probe.touch_edge(block, lanes);
+                let set = [&*fixed, &*moving][which];
+                let found = probe.touch_edge(set.block(at), lanes);
                 let nearer = lanes::each(lanes & found.amount.simd_lt(below).to_bitmask());
-                nearer.for_each(|lane| touches.push(set.touch(block, &found, lane)));
+                nearer.for_each(|lane| touches.push(set.touch(at, &found, lane)));
             }
         }
     }
@@ -191,7 +191,7 @@ impl Space<'_> {
         let above = F4::splat(lowest);
         for &(which, at, lanes, bound) in edges.iter() {
             let set = [&*fixed, &*moving][which];
-            let block = &set.blocks[at];
+            let block = set.block(at);
             let lanes = lanes & bound.simd_gt(above).to_bitmask() & set.within(at, &axis, radius);
             let lanes = if lanes == 0 { 0 } else { descent.may_touch(block, lanes, -0.1 * SLOP) };
             if lanes == 0 {
@@ -203,7 +203,7 @@ impl Space<'_> {
                     (found.amount.as_array()[lane], found.normal.lane(lane).dot(up));
                 let height = rise + radius * (1.0 - upward);
                 if band.holds(rise, height, true) {
-                    let rest = set.touch(block, &found, lane);
+                    let rest = set.touch(at, &found, lane);
                     rests.extend(band.holds(rise, height, is_floor(&rest)).then_some(rest));
                 }
             }
@@ -245,8 +245,9 @@ impl Space<'_> {
         let Cache { fixed, moving, rests, edges, .. } = &mut *self.cache;
         rests.clear();
         edges.clear();
-        for (which, set) in [&*fixed, &*moving].into_iter().enumerate() {
-            set.near(&extent, |at, block, lanes| {
+        for (which, set) in [fixed, moving].into_iter().enumerate() {
+            self.examined += set.near(&extent, |set, at, lanes| {
+                let block = set.block(at);
                 let least_up = if only_floors { dimensions.min_floor_up } else { UPRIGHT };
                 let sloped = lanes & probe.is_flatter_than(block, least_up).to_bitmask();
                 if sloped == 0 {
@@ -266,7 +267,7 @@ impl Space<'_> {
                         rise + radius * (1.0 - upward),
                         upward >= dimensions.min_floor_up,
                     ) {
-                        rests.push(set.touch(block, &found, lane));
+                        rests.push(set.touch(at, &found, lane));
                     }
                 }
                 if !only_floors {

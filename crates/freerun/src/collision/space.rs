@@ -4,10 +4,12 @@
 //! an anchor that follows from the state alone, each query filters by its own bounds, and ties go by id.
 
 use super::carry::Movers;
+use super::extent::Extent;
 use super::lanes::F4;
 use super::planes::Obstacle;
-use super::set::{Extent, Set};
+use super::set::Set;
 use super::{Contact, LocalCapsule, Touch};
+use crate::limits::MAX_EXAMINED;
 use crate::math::scalar::max;
 use crate::{
     DVec3, Geometry, Layers, Moment, PrimitiveId, Ray, Region, Revision, Sink, Surface, Vec3,
@@ -18,7 +20,7 @@ const ANCHOR_SPACING: f64 = 16.0;
 /// How far past a query static geometry is gathered, and how many seconds of travel beyond that.
 const PADDING: f32 = 0.45;
 const LOOK_AHEAD: f32 = 0.25;
-const MAX_LOOK_AHEAD: f32 = 4.0;
+const MAX_LOOK_AHEAD: f32 = 2.0;
 /// A query within this of the capsule is gathered together with it, taken to be this thick.
 const KEPT_TOGETHER: f32 = 4.0;
 const USUAL_RADIUS: f32 = 0.35;
@@ -86,6 +88,8 @@ pub(crate) struct Space<'a> {
     pub to_head: Vec3,
     /// False once it is known that there is nothing moving to gather.
     pub anything_moves: bool,
+    /// How many primitives the queries of this step have had in their boxes. The cache does not affect it.
+    pub examined: u64,
 }
 
 impl Space<'_> {
@@ -102,11 +106,19 @@ impl Space<'_> {
         let source = Some((self.geometry.revision(self.moment.tick), self.layers));
         let cache = &mut *self.cache;
         if anchor != cache.anchor || source != cache.source {
-            (cache.anchor, cache.source, cache.fixed.covers) = (anchor, source, Extent::default());
+            (cache.anchor, cache.source) = (anchor, source);
+            (cache.fixed.covers, cache.fixed.covers_volumes) = Default::default();
         }
         cache.moving.covers = Extent::default();
         cache.movers.reset();
         (cache.asked, self.anything_moves) = (None, true);
+    }
+
+    /// Whether this step has done as much work as it may. Each displacement then ends after one substep.
+    #[inline]
+    pub(super) fn is_spent(&self) -> bool {
+        let ticks_at_60_hz = (60 / self.moment.tick_rate.max(1)).max(1);
+        self.examined > MAX_EXAMINED * u64::from(ticks_at_60_hz)
     }
 
     #[inline]
@@ -135,9 +147,20 @@ impl Space<'_> {
         if !self.cache.fixed.covers.contains(extent) {
             self.gather_fixed(&extent.swept(next_query));
         }
+        self.cover_moving(extent, next_query);
+    }
+
+    #[inline(always)]
+    pub(super) fn cover_moving(&mut self, extent: &Extent, next_query: Vec3) {
         if self.anything_moves && !self.cache.moving.covers.contains(extent) {
             self.gather_moving(extent.swept(next_query).grown(Vec3::splat(PADDING)));
         }
+    }
+
+    /// What to gather for a query, so that the next ticks need not gather again.
+    pub(super) fn padded(&self, extent: Extent) -> Extent {
+        let ahead = (self.velocity * LOOK_AHEAD).clamp_length(MAX_LOOK_AHEAD);
+        extent.grown(Vec3::splat(PADDING)).swept(ahead)
     }
 
     #[inline(never)]
@@ -146,14 +169,12 @@ impl Space<'_> {
         let feet = self.local(self.feet);
         let capsule = Extent::spanning(feet, feet + self.to_head).grown(Vec3::splat(USUAL_RADIUS));
         let is_near = capsule.grown(Vec3::splat(KEPT_TOGETHER)).contains(extent);
-        let covers = if is_near { extent.union(&capsule) } else { *extent }
-            .grown(Vec3::splat(PADDING))
-            .swept((self.velocity * LOOK_AHEAD).clamp_length(MAX_LOOK_AHEAD));
+        let covers = self.padded(if is_near { extent.union(&capsule) } else { *extent });
         let region = self.region(covers);
         let Cache { fixed, anchor, .. } = &mut *self.cache;
         fixed.clear(*anchor);
         fixed.volumes.clear();
-        fixed.covers = covers;
+        (fixed.covers, fixed.covers_volumes) = (covers, covers);
         self.geometry.gather(&region, &mut Sink::new(fixed));
         fixed.seal();
     }
@@ -175,7 +196,10 @@ impl Space<'_> {
     /// What is near a capsule, in order of id.
     pub fn near_capsule(&mut self, question: Nearby) -> &[Contact] {
         if self.cache.asked != Some(question) {
+            // Whether this is asked at all can depend on the cache, so it is not counted.
+            let examined = self.examined;
             self.touches(&question.capsule, question.reach);
+            self.examined = examined;
             self.contacts_nearby(question.velocity);
             self.cache.asked = Some(question);
         }

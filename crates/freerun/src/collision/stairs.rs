@@ -113,7 +113,8 @@ impl Solver<'_, '_> {
     pub(super) fn can_perch(&mut self, at: Vec3, perch: &Touch, limit: f32) -> bool {
         let (up, to_point) = (self.body.up, perch.point - (self.feet() + at));
         let tops = Band::new(to_point.dot(up) - 10.0 * SLOP, limit);
-        let has_top = to_point.reject(up).length() <= self.dimensions.inset
+        // Wherever a fall would end standing, a walker can stand too.
+        let has_top = self.is_walkable(perch.normal)
             || self.thresholds(at, perch, limit).any(|threshold| self.is_top(at, threshold, tops));
         has_top && self.fits(at + up * perch.amount, self.body.height)
     }

@@ -62,7 +62,7 @@ impl Solver<'_, '_> {
                 if target != Vec3::ZERO || !self.is_supported() {
                     wall = self.shuffle(target, velocity, normal).wall.or(wall);
                 }
-                left -= 1;
+                left = self.after_one_of(left);
                 continue;
             }
             let usual = self.dimensions.max_grade;
@@ -80,7 +80,7 @@ impl Solver<'_, '_> {
                     self.tread_in_a_tight_spot(target, footing, walker)
                 }
             };
-            left -= 1;
+            left = self.after_one_of(left);
             if self.keep_walls_at(offset, *velocity, &mut wall) && !self.stand_on_cliff() {
                 *velocity = self.clip(*velocity, Response::Glancing).reject(up);
                 substep = if left > 0 { self.clip(substep, Response::Glancing) } else { substep };

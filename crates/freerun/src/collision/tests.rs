@@ -3,7 +3,7 @@
 use super::planes::{self, Plane};
 use super::*;
 use crate::math::scalar::clamp;
-use crate::{Body, Layers, Moment, Random, Shape, World};
+use crate::{Geometry, Layers, Moment, Random, Region, Revision, Sink};
 
 struct Dice(Random);
 
@@ -32,17 +32,31 @@ impl Dice {
     }
 }
 
+/// Reports every triangle. A mesh would leave out those with no area, which a game's own geometry need not.
+struct Soup<'a>(&'a [[Vec3; 3]]);
+
+impl Geometry for Soup<'_> {
+    fn revision(&self, _tick: u64) -> Revision {
+        Revision::default()
+    }
+
+    fn gather(&self, _region: &Region, sink: &mut Sink<'_>) {
+        (0..).zip(self.0).for_each(|(index, &corners)| sink.triangle(index, corners));
+    }
+}
+
 fn with_space<T>(triangles: &[[Vec3; 3]], query: impl FnOnce(&mut Space<'_>) -> T) -> T {
-    let vertices = triangles.iter().flatten().map(|corner| corner.to_array()).collect();
-    let indices = (0..triangles.len() as u32).map(|at| [3 * at, 3 * at + 1, 3 * at + 2]).collect();
-    let (mut world, mut cache) = (World::new(), Cache::default());
-    world.insert(0, Body::new(Shape::mesh(vertices, indices).unwrap())).unwrap();
+    let mut cache = Cache::default();
     let mut space = Space {
         cache: &mut cache,
-        geometry: &world,
+        geometry: &Soup(triangles),
         moment: Moment::new(0, 60),
         layers: Layers::ALL,
         velocity: Vec3::ZERO,
+        feet: DVec3::ZERO,
+        to_head: Vec3::Y,
+        anything_moves: true,
+        examined: 0,
     };
     space.centre_on(DVec3::ZERO);
     query(&mut space)

@@ -61,8 +61,10 @@ impl Solver<'_, '_> {
         let (count, mut substep) = self.dimensions.substeps(displacement);
         let mut wall = None;
         let (mut floored, mut stair) = (false, None);
-        for _ in 0..count {
+        let mut left = count;
+        while left > 0 {
             let advance = self.advance(substep, response);
+            left = self.after_one_of(left);
             stair = None;
             if !self.space.cache.obstacles.is_empty() {
                 stair = self.climb_stair(substep, response);

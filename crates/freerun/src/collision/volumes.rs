@@ -1,16 +1,26 @@
 //! The volumes that were reported along with the primitives near a character.
 
 use super::Space;
-use super::set::Extent;
-use crate::geometry::PlacedVolume;
-use crate::{BodyKey, DVec3, Vec3};
+use super::extent::Extent;
+use crate::geometry::{PlacedVolume, Receiver};
+use crate::{BodyKey, DVec3, Sink, Vec3};
+
+impl Receiver for Vec<PlacedVolume> {
+    fn volume(&mut self, placed: PlacedVolume) {
+        self.push(placed);
+    }
+
+    fn wants_solids(&self) -> bool {
+        false
+    }
+}
 
 impl Space<'_> {
     /// Gathers, if it must, every volume within `reach` of a segment.
     #[inline]
     pub fn cover_volumes(&mut self, from: DVec3, to: DVec3, reach: f32) {
         let extent = Extent::spanning(self.local(from), self.local(to));
-        self.cover(&extent.grown(Vec3::splat(reach)), Vec3::ZERO);
+        self.cover_volumes_in(&extent.grown(Vec3::splat(reach)));
     }
 
     /// Gathers, if it must, every volume that an upright capsule meets while its feet move between two points.
@@ -20,7 +30,25 @@ impl Space<'_> {
         let middle = self.local(to) + half_path + up * (0.5 * height);
         let half_axis = up.map(f32::abs) * (0.5 * height - radius);
         let half = half_axis + half_path.map(f32::abs) + Vec3::splat(radius);
-        self.cover(&Extent { min: middle - half, max: middle + half }, Vec3::ZERO);
+        self.cover_volumes_in(&Extent { min: middle - half, max: middle + half });
+    }
+
+    #[inline(always)]
+    fn cover_volumes_in(&mut self, extent: &Extent) {
+        if !self.cache.fixed.covers_volumes.contains(extent) {
+            self.gather_volumes(extent);
+        }
+        self.cover_moving(extent, Vec3::ZERO);
+    }
+
+    /// Gathers volumes alone. The box round a fast character's path can hold half a level's triangles.
+    #[inline(never)]
+    fn gather_volumes(&mut self, extent: &Extent) {
+        let covers = self.padded(*extent);
+        let (region, fixed) = (self.region(covers), &mut self.cache.fixed);
+        fixed.volumes.clear();
+        fixed.covers_volumes = covers;
+        self.geometry.gather(&region, &mut Sink::new(&mut fixed.volumes));
     }
 
     #[inline]

@@ -48,6 +48,9 @@ pub(crate) trait Receiver {
     fn reach(&self) -> f32 {
         f32::INFINITY
     }
+    fn wants_solids(&self) -> bool {
+        true
+    }
 }
 
 /// Takes a world's answer to a query: a body, then its primitives in that body's space, and so on.
@@ -117,6 +120,11 @@ impl<'a> Sink<'a> {
     /// How far along the ray a primitive can still matter. It shrinks as hits are found.
     pub fn reach(&self) -> f32 {
         self.0.reach()
+    }
+
+    /// False if only volumes are being looked for.
+    pub(crate) fn wants_solids(&self) -> bool {
+        self.0.wants_solids()
     }
 }
 

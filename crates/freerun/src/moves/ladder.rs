@@ -3,7 +3,7 @@
 //! The stick toward the ladder climbs and away from it descends, wherever the player looks. So
 //! walking over its top goes on down it, forward or backward.
 
-use super::{count_down, mantle};
+use super::{count_down, mantle, swim};
 use crate::math::scalar::{clamp, max, parts};
 use crate::tuning::table;
 use crate::{
@@ -32,6 +32,8 @@ const EDGE_TIME: f32 = 0.15;
 const REGRAB_DELAY: f32 = 0.3;
 /// The thinnest ladder volume that is sure to be found, in metres.
 const THINNEST: f32 = 0.03;
+/// A character that passes a ladder's top by more than this many metres in one tick is too fast to catch it.
+const MAX_OVERSHOOT: f32 = 1.0;
 
 table! {
     /// The `ladder` table.
@@ -72,7 +74,8 @@ impl<G: Game> Move<G> for Ladder {
     fn prepare(&self, character: &mut Character<'_, G>) {
         count_down(&mut character.later().ladder.delay);
         count_down(&mut character.later().ladder.edge);
-        if character.is_grounded() {
+        // A swimmer who lifts off the bottom has not walked over an edge.
+        if character.is_grounded() && character.state().mode() != swim::NAME {
             character.later().ladder.edge = character.rules().ticks(EDGE_TIME) + 1;
         }
     }
@@ -168,6 +171,9 @@ fn just_below<G: Game>(character: &mut Character<'_, G>) -> Option<Vec3> {
         return None;
     }
     let overshoot = character.level(velocity).length() * character.dt();
+    if overshoot > MAX_OVERSHOOT {
+        return None;
+    }
     let out = character.level(velocity).try_normalize()?;
     let rungs = find_rungs_or_top(character, out, REACH + overshoot)?;
     character.level(rungs.face_normal).try_normalize()

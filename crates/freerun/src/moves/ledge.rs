@@ -22,6 +22,8 @@ const PEEK: f32 = 0.15;
 const HAND: f32 = 0.04;
 /// A character that rises faster than this, in m/s, may yet get higher, and does not grab.
 const RISING: f32 = 1.0;
+/// Nor does one that falls faster than this.
+const PLUNGING: f32 = 60.0;
 /// How far from square to the ledge the stick may point to grab it, in degrees.
 const MAX_ANGLE: f32 = 45.0;
 /// How fast the character settles into the hang, in m/s.
@@ -83,7 +85,7 @@ impl<G: Game> Move<G> for Ledge {
     fn should_start(&self, character: &mut Character<'_, G>) -> Option<Reason> {
         let (up, rise) = (character.up(), character.velocity().dot(character.up()));
         let unwilling = character.held(Button::Crouch) || character.later().ledge.delay > 0;
-        if character.is_grounded() || rise > RISING || unwilling {
+        if character.is_grounded() || !(-PLUNGING..=RISING).contains(&rise) || unwilling {
             return None;
         }
         let (wish, highest) =
@@ -172,15 +174,20 @@ fn find_grip<G: Game>(
         (character.state().position().offset(offset), scalar::cos(tuning.body.max_slope));
     let (reach, depth) = (tuning.body.radius + tuning.ledge.reach, highest + PEEK - lowest);
     let eye = feet.offset(up * (highest + PEEK));
-    let nearby = character.near_point(eye, (reach * reach + depth * depth).sqrt());
-    let tops = nearby.iter().filter(|top| {
-        let to_edge = feet.to(top.point);
-        top.face_normal.dot(up) >= min_floor_up
-            && (lowest..=highest + 1e-3).contains(&to_edge.dot(up))
-            && to_edge.reject(up).length() <= reach
-            && !(top.is_character || top.surface.no_mantle)
-    });
-    let mut grip = *tops.reduce(|best, top| if top.gap < best.gap - 1e-5 { top } else { best })?;
+    let mut nearest_top = |across: f32, down: f32| {
+        let nearby = character.near_point(eye, (across * across + down * down).sqrt());
+        let tops = nearby.iter().filter(|top| {
+            let to_edge = feet.to(top.point);
+            top.face_normal.dot(up) >= min_floor_up
+                && (lowest..=highest + 1e-3).contains(&to_edge.dot(up))
+                && to_edge.reject(up).length() <= reach
+                && !(top.is_character || top.surface.no_mantle)
+        });
+        tops.reduce(|best, top| if top.gap < best.gap - 1e-5 { top } else { best }).copied()
+    };
+    // A character that already hangs finds its edge within a far smaller search.
+    let mut grip = nearest_top(min(tuning.body.radius + HAND, reach), 2.0 * PEEK + HAND)
+        .or_else(|| nearest_top(reach, depth))?;
     grip.normal = grip.point.to(feet).reject(up).try_normalize()?;
     // The top of one block under another is only a seam.
     let hands = grip.point.offset(up * (2.0 * HAND) - grip.normal * (0.5 * HAND));

@@ -13,7 +13,7 @@ use crate::{
 };
 use serde::{Deserialize, Serialize};
 
-const NAME: &str = "swim";
+pub(super) const NAME: &str = "swim";
 /// The share of its height to which a character floats, and the least that keeps its eyes dry.
 const FLOATING_SHARE: f32 = 0.78;
 const DRY_SHARE: f32 = 0.08;

@@ -135,11 +135,12 @@ fn find_obstacle<G: Game>(character: &mut Character<'_, G>, velocity: Vec3) -> O
     let (count, lift) = (parts(lead, 1.9 * body.radius), up * body.step_height);
     let height = max(vault.max_height - body.step_height, 2.0 * body.radius);
     let spacing = character.along_ground(ahead) * (lead / count as f32);
-    let mut places = (1..=count).map(|at| lift + spacing * at as f32);
-    places.find(|&place| !character.is_clear(place, place, height))?;
+    let mut places = (1..=count).map(|at| spacing * at as f32);
+    let blocked = places.find(|&place| !character.is_clear(lift + place, lift + place, height))?;
+    let reach = min(blocked.length() + body.radius, lead);
 
     let (feet, square) = (character.state().position(), scalar::cos(vault.max_angle) - ALLOWANCE);
-    let walls = character.nearby(lead).iter().filter(|wall| {
+    let walls = character.nearby(reach).iter().filter(|wall| {
         let to_wall = feet.to(wall.point);
         !(wall.is_character || wall.surface.no_mantle)
             && to_wall.dot(up) >= min(body.radius, body.step_height) - ALLOWANCE

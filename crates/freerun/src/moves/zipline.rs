@@ -39,15 +39,24 @@ impl<G: Game> Move<G> for Zipline {
         tuning.zipline.enabled
     }
 
+    fn prepare(&self, character: &mut Character<'_, G>) {
+        if character.is_grounded() && character.wants_jump() {
+            character.later().zipline = LineGrip::default();
+        }
+    }
+
     fn should_start(&self, character: &mut Character<'_, G>) -> Option<Reason> {
         let mut grip = std::mem::take(&mut character.later().zipline);
-        if character.is_grounded() {
+        // A line that was let go of stays so through a landing within its reach, until a jump.
+        if character.is_grounded() && grip == LineGrip::default() {
             return None;
         }
         let reach = character.tuning().zipline.reach;
         let caught = character.catch_line(&mut grip, Line::Zipline, hands(character), reach);
-        character.later().zipline = grip;
-        caught.filter(|_| !character.held(Button::Crouch)).map(|_| "caught")
+        let is_grounded = character.is_grounded();
+        character.later().zipline =
+            if is_grounded && caught.is_some() { LineGrip::default() } else { grip };
+        caught.filter(|_| !is_grounded && !character.held(Button::Crouch)).map(|_| "caught")
     }
 
     fn start(&self, character: &mut Character<'_, G>) {

@@ -31,7 +31,7 @@ impl Entry {
         }
         if let Some(volume) = self.body.volume() {
             sink.volume(self.key, start, end, volume, shape);
-        } else {
+        } else if sink.wants_solids() {
             sink.moving_body(self.key, start, end, self.body.surface());
             let [min, max] = local.enclosing_f32();
             shape.gather(min, max, sink);

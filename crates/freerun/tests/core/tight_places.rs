@@ -286,3 +286,36 @@ fn pushing_into_a_steep_crease_does_not_hang_there_even_in_weak_gravity() {
         assert!(run.forward().wait(5.0).now().position.y < 0.01, "{degrees}°: {:?}", run.now());
     }
 }
+
+/// A floor 40 m long and 2 m wide, with `cells` by `cells` squares to the square metre.
+fn finely_tiled(cells: u32) -> Body {
+    let (along, across, size) = (40 * cells, 2 * cells, 1.0 / cells as f32);
+    let corner =
+        |at: u32| [(at / across) as f32 * size - 1.0, 0.0, (at % across) as f32 * size - 1.0];
+    let starts = (0..(along - 1) * across).filter(|at| at % across < across - 1);
+    let triangles =
+        starts.flat_map(|a| [[a, a + 1, a + across], [a + 1, a + across + 1, a + across]]);
+    Body::new(Shape::mesh((0..along * across).map(corner).collect(), triangles.collect()).unwrap())
+}
+
+#[test]
+fn a_tick_ends_early_only_at_great_speed_among_very_many_triangles() {
+    let travelled = |cells: u32, speed: f64| {
+        let frictionless = |it: &mut Tuning| (it.walk.braking, it.walk.acceleration) = (0.0, 0.0);
+        let mut run =
+            platformer().tune(frictionless).moving([speed, 0.0, 0.0]).among([finely_tiled(cells)]);
+        let mut cold = run.state.clone();
+        step(&mut cold, &run.input, &[], &run.rules, &run.world, &mut Scratch::default());
+        // The cache holds another place by now, and must not change where the tick ends.
+        let mut other = State::new([3.0, 0.0, 0.0], &run.rules);
+        step(&mut other, &run.input, &[], &run.rules, &run.world, &mut run.scratch);
+        assert_eq!(run.ticks(1).state, cold);
+        assert_near(run.now().velocity.x, speed, 1e-3);
+        run.now().position.x
+    };
+    assert_near(travelled(1, 990.0), 990.0 / 60.0, 1e-3);
+    assert_near(travelled(24, 30.0), 30.0 / 60.0, 1e-4);
+    // Each substep of 15.75 cm has at least 0.25 m² of the floor in its box.
+    let substeps = limits::MAX_EXAMINED as f64 / (0.25 * 2.0 * 24.0 * 24.0);
+    assert!((1.0..0.1575 * (substeps + 1.0)).contains(&travelled(24, 990.0)));
+}

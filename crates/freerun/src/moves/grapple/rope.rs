@@ -18,6 +18,8 @@ const RECOVERY_SPEED: f32 = 4.0;
 const SNAGGED: f32 = 1.0;
 /// A rope that pulls a walker more steeply than this, as a sine, lifts it instead of dragging it.
 const LIFTING: f32 = 0.55;
+/// A rope that hauls more steeply than this keeps a character from landing.
+const SKIDDING: f32 = 0.5;
 
 /// The character relative to the anchor.
 #[derive(Clone, Copy)]
@@ -65,7 +67,14 @@ pub(super) fn swing<G: Game>(
                 reeled,
             );
             character.set_velocity(end.velocity + carried);
-            character.travel(end.offset - offset + towed, Response::Glancing);
+            // Hauled at the angle that lifts it, it would land and be lifted again on every tick.
+            let is_hauled = reeled > 0.0 || carried.length() > SAME_MOTION;
+            let distance = end.offset.length();
+            let skids = is_hauled
+                && distance >= rope.length - TAUT
+                && -end.offset.dot(character.up()) > SKIDDING * distance;
+            let response = if skids { Response::Climbing } else { Response::Glancing };
+            character.travel(end.offset - offset + towed, response);
         }
     }
 
