@@ -35,6 +35,8 @@ const RETRY_MS = 500;
 const GIVE_UP_MS = 10_000;
 /** A server that is sent datagrams answers four times a second, so this much silence means a dead path. */
 const SILENCE_MS = 3000;
+/** A longer gap between sends is the page's own pause, and not the path's. */
+const LONGEST_FRAME_MS = 250;
 /** Closing a WebTransport discards what it has not sent. */
 const LINGER_MS = 200;
 /** The most that waits, in datagrams each way and in bytes for a WebSocket. Stale ones are of no use. */
@@ -58,10 +60,10 @@ export async function openLink(address: string, options: LinkOptions = {}): Prom
   const url = parseAddress(address);
   checkOptions(options);
   const arrived: Uint8Array[] = [];
-  /** When the oldest datagram that nothing has come after was sent. */
-  let unansweredSince: number | undefined;
+  /** For how long datagrams have been sent with none coming back, and when the last was sent. */
+  let [silence, sentAt] = [0, 0];
   const deliver: Deliver = (datagram) => {
-    unansweredSince = undefined;
+    silence = 0;
     if (arrived.push(datagram) > MAX_WAITING) arrived.shift();
   };
   let connection = await connect(url, options, deliver);
@@ -78,7 +80,7 @@ export async function openLink(address: string, options: LinkOptions = {}): Prom
     while (!signal.aborted) {
       try {
         connection = await connect(url, { ...options, transport, signal }, deliver);
-        [isReopening, unansweredSince] = [false, undefined];
+        [isReopening, silence] = [false, 0];
         return;
       } catch {
         await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
@@ -97,8 +99,8 @@ export async function openLink(address: string, options: LinkOptions = {}): Prom
     send(datagram) {
       if (closed !== undefined || isReopening) return;
       const now = performance.now();
-      unansweredSince ??= now;
-      if (connection.isOpen() && now - unansweredSince < SILENCE_MS) {
+      [silence, sentAt] = [silence + Math.min(now - sentAt, LONGEST_FRAME_MS), now];
+      if (connection.isOpen() && silence < SILENCE_MS) {
         connection.send(datagram as Uint8Array<ArrayBuffer>);
       } else {
         void reopen();
@@ -213,8 +215,13 @@ async function openWebTransport(
     session.datagrams;
   const writer = (datagrams.createWritable?.() ?? datagrams.writable).getWriter();
   // By default the browser keeps one datagram for a page that is busy drawing, and drops the rest.
-  session.datagrams.incomingHighWaterMark = MAX_WAITING;
-  session.datagrams.outgoingHighWaterMark = MAX_WAITING;
+  // The setting has an old name and a new one.
+  Object.assign(session.datagrams, {
+    incomingHighWaterMark: MAX_WAITING,
+    outgoingHighWaterMark: MAX_WAITING,
+    incomingMaxBufferedDatagrams: MAX_WAITING,
+    outgoingMaxBufferedDatagrams: MAX_WAITING,
+  });
   session.datagrams.readable.pipeTo(new WritableStream<Uint8Array>({ write: deliver })).catch(end);
   return {
     transport: "webtransport",

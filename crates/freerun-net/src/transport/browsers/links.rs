@@ -16,8 +16,11 @@ use std::time::Duration;
 use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep, sleep_until, timeout};
 
-/// How long a link may take to open, go without a datagram from the server, or take to send one.
+/// How long a link may take over each handshake, and then to be answered by the server.
 pub(super) const PATIENCE: Duration = Duration::from_secs(5);
+/// How long a link may then go without sending a datagram. A login cannot move to another link when it is
+/// half done, so this outlasts a page that stops to load its level.
+const IDLE: Duration = Duration::from_secs(30);
 /// A player who has opened a new link has two for a while.
 const MAX_LINKS: usize = 2 * MAX_PLAYERS;
 const MAX_STRANGERS: usize = 512;
@@ -134,7 +137,8 @@ impl Link {
         };
         let down = async {
             let mut forward = async || send(self.outbox.recv().await?).await;
-            while let Ok(Some(())) = timeout(PATIENCE, forward()).await {
+            let limit = || if is_stranger.get() { PATIENCE } else { IDLE };
+            while let Ok(Some(())) = timeout(limit(), forward()).await {
                 if is_stranger.replace(false) {
                     self.links.table().strangers.remove(&self.id.serial);
                 }

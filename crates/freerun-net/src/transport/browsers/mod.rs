@@ -9,6 +9,7 @@ mod config;
 mod links;
 mod websocket;
 mod webtransport;
+mod window;
 
 pub use config::BrowserConfig;
 pub(super) use links::LinkId;
@@ -25,8 +26,8 @@ use std::time::Duration;
 use tokio::sync::oneshot;
 use tokio::task::LocalSet;
 
-/// Encrypted, a packet of this size fits a QUIC datagram on the narrowest path that QUIC allows.
-pub(super) const MAX_PACKET: usize = 1100;
+pub(super) use super::login::BROWSER_PACKET as MAX_PACKET;
+
 /// The longest that a gateway which is dropped waits for its last datagrams to leave.
 const FLUSH: Duration = Duration::from_millis(500);
 /// How many ports that the system picks for TCP are tried for UDP too.

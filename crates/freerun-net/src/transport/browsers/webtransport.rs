@@ -3,6 +3,7 @@
 use super::certificate::Certificate;
 use super::config::Origins;
 use super::links::{Link, Links, PATIENCE};
+use super::window::FixedWindow;
 use bytes::Bytes;
 use futures_util::future::select;
 use quinn::crypto::rustls::QuicServerConfig;
@@ -38,6 +39,7 @@ pub(super) fn endpoint(socket: UdpSocket, certificate: &Certificate) -> io::Resu
         .receive_window(BUFFER.into())
         .datagram_receive_buffer_size(Some(BUFFER.into()))
         .datagram_send_buffer_size(BUFFER.into())
+        .congestion_controller_factory(Arc::new(FixedWindow))
         .mtu_discovery_config(None);
     let tls = QuicServerConfig::try_from(tls).map_err(io::Error::other)?;
     let mut config = quinn::ServerConfig::with_crypto(Arc::new(tls));

@@ -1,5 +1,6 @@
 //! A client's end of a connection.
 
+use super::BROWSER_PACKET;
 use super::datagram::{NAME_SIZE, name, split};
 use super::token::{NO_TIMEOUT, Token};
 use crate::{Client, Disconnect, Error, PlayerId};
@@ -12,8 +13,6 @@ use std::time::Duration;
 const QUIET: Duration = Duration::from_millis(150);
 /// A datagram is not named if that would make it larger than this.
 const SAFE_SIZE: usize = 1200;
-/// Encrypted and named, a packet of this size fits the 1,024 bytes that Chromium promises to send.
-const BROWSER_PACKET: usize = 990;
 
 /// Logs a [`Client`] in to a server's socket and encrypts its packets, over a link of your own such as
 /// a browser's WebTransport. The link may lose, double or reorder datagrams, and may be replaced.

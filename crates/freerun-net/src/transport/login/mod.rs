@@ -12,3 +12,5 @@ pub use token::Token;
 
 /// The same in every release, so that a mismatch gets as far as being told its reason.
 pub(super) const PROTOCOL_ID: u64 = u64::from_be_bytes(*b"freerun.");
+/// Encrypted and named, a packet of this size fits a QUIC datagram on the narrowest path that QUIC allows.
+pub(crate) const BROWSER_PACKET: usize = 1100;

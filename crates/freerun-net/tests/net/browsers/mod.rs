@@ -1,6 +1,8 @@
 //! WebTransport and WebSocket beside UDP, over real sockets on loopback only.
 
 mod pipe;
+#[allow(dead_code, reason = "the example `transports` uses the rest")]
+mod router;
 
 use crate::harness::*;
 use freerun::World;
@@ -10,6 +12,7 @@ use freerun_net::{
 };
 use futures_util::{FutureExt, StreamExt};
 use pipe::{Identity, Pipe, TRANSPORTS};
+use router::Router;
 use std::collections::BTreeSet;
 use std::io::{Read, Write};
 use std::net::{SocketAddr, TcpStream, UdpSocket};
@@ -228,8 +231,35 @@ fn large_messages_pass_in_datagrams_that_a_browser_can_carry() {
             arrived == 2
         }).await;
         for Browser { largest: [up, down], .. } in table.browsers {
-            assert!((990..=1024).contains(&up) && (1100..=1125).contains(&down), "{up}, {down}");
+            assert!([up, down].iter().all(|size| (1100..=1134).contains(size)), "{up}, {down}");
         }
+    });
+}
+
+#[test]
+fn webtransport_keeps_its_pace_under_loss_and_follows_a_routers_new_port() {
+    run(async {
+        let mut table = Table::new(Access::Loopback);
+        let router = Router::start(table.gateway).unwrap();
+        table.gateway = router.address();
+        table.seat("WebTransport", Login::keyless().unwrap()).await;
+        table.play_until(|table| table.has_walked(0)).await;
+        router.change_port().unwrap();
+        table.hear(b"still here").await;
+
+        router.set_conditions(steady(200).with_loss(0.1));
+        let (mut sent, mut heard) = (0, 0);
+        table
+            .play_until(|table| {
+                table.server.broadcast(Delivery::Unreliable, &[0; 900]).unwrap();
+                let events = table.browsers[0].client.events();
+                heard += events.filter(|event| matches!(event, ClientEvent::Message(_))).count();
+                sent += 1;
+                sent == 300
+            })
+            .await;
+        // A tenth are lost, and a few are on their way. QUIC's own pace would let a third through.
+        assert!(heard > 180, "{heard} of {sent}");
     });
 }
 

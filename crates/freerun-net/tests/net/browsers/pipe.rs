@@ -21,7 +21,7 @@ pub const TRANSPORTS: [&str; 2] = ["WebTransport", "WebSocket"];
 pub struct Identity {
     pub chain: Vec<u8>,
     pub private_key: Vec<u8>,
-    trust: rustls::ClientConfig,
+    pub trust: rustls::ClientConfig,
 }
 
 impl Identity {
@@ -47,6 +47,14 @@ impl Identity {
                 .with_no_client_auth(),
         }
     }
+
+    pub async fn connect(&self, server: SocketAddr) -> Result<quinn::Connection, Box<dyn Error>> {
+        let mut tls = self.trust.clone();
+        tls.alpn_protocols = vec![b"h3".to_vec()];
+        let config = quinn::ClientConfig::new(Arc::new(QuicClientConfig::try_from(tls)?));
+        let endpoint = quinn::Endpoint::client("127.0.0.1:0".parse()?)?;
+        Ok(endpoint.connect_with(config, server, "localhost")?.await?)
+    }
 }
 
 pub enum Pipe {
@@ -61,21 +69,17 @@ impl Pipe {
         identity: &Identity,
         origin: &str,
     ) -> Result<Self, Box<dyn Error>> {
-        let mut tls = identity.trust.clone();
         if transport == "WebSocket" {
             let stream = TcpStream::connect(server).await?;
             stream.set_nodelay(true)?;
-            let tls = tokio_rustls::TlsConnector::from(Arc::new(tls));
+            let tls = tokio_rustls::TlsConnector::from(Arc::new(identity.trust.clone()));
             let stream = tls.connect("localhost".try_into()?, stream).await?;
             let mut request = "wss://localhost/".into_client_request()?;
             request.headers_mut().insert(ORIGIN, origin.parse()?);
             let (socket, _) = tokio_tungstenite::client_async(request, stream).await?;
             return Ok(Self::WebSocket(Box::new(socket)));
         }
-        tls.alpn_protocols = vec![b"h3".to_vec()];
-        let config = quinn::ClientConfig::new(Arc::new(QuicClientConfig::try_from(tls)?));
-        let endpoint = quinn::Endpoint::client("127.0.0.1:0".parse()?)?;
-        let connection = endpoint.connect_with(config, server, "localhost")?.await?;
+        let connection = identity.connect(server).await?;
         let (mut settings, mut control) = (Settings::default(), connection.open_uni().await?);
         settings.enable_webtransport(1);
         settings.write(&mut control).await?;
