@@ -1,0 +1,237 @@
+//! Finding a level's ladders, lines, pads, teleporters and lifts, and trying each.
+
+use std::collections::BTreeMap;
+
+use freerun::{Body, DVec3, Game, Pose, Ray, Vec3};
+
+use super::Setting;
+use super::bounds::{Bounds, Mover};
+use super::facets::each_primitive;
+use super::leaps::nearest_in;
+use super::prover::{Prover, Round};
+use crate::manoeuvre::{Ending, Enter, index};
+use crate::map::Map;
+use crate::{Aim, Range};
+
+/// The spacings between the points at which a ladder or a line is tried.
+const INTERVAL: f64 = 2.0;
+/// A run at a fixture starts this many spacings before it.
+const RUN_UP: f64 = 1.3;
+/// After a launch, this many targets are steered for at most.
+const TARGETS: usize = 10;
+/// A place is a stop of a lift if it is within this many metres of the deck, with height counted twice.
+const STOP_REACH: f32 = 3.0;
+const MOST_STOPS: usize = 6;
+
+/// A place to start from, and a point to run into.
+#[derive(Clone, Copy)]
+pub(super) struct Entrance {
+    place: u32,
+    point: DVec3,
+}
+
+/// The ways into everything that takes hold of a character, or throws it.
+pub(super) fn entrances<G: Game>(setting: &Setting<'_, G>, map: &Map) -> Vec<Entrance> {
+    let (lattice, mut entrances) = (&map.lattice, BTreeMap::new());
+    let mut add = |point: DVec3, back: DVec3| {
+        let (start, point) = (lattice.world(point + back), lattice.world(point));
+        if let Some(place) =
+            map.nearest(start, 2.0 * map.height, |place| !map.place(place).is_swept)
+        {
+            let way = lattice.across(map.position(place), point) / lattice.spacing;
+            entrances
+                .entry((place, way.to_array().map(|axis| axis.round() as i32)))
+                .or_insert(Entrance { place, point });
+        }
+    };
+    let still = setting.still.bodies(0).chain(setting.still.volumes(0));
+    still.for_each(|(_, body)| each_approach(body, setting, &mut add));
+    entrances.into_values().collect()
+}
+
+/// Visits points of a body to run into, each with the way back to where that run starts.
+fn each_approach<G: Game>(
+    body: &Body,
+    setting: &Setting<'_, G>,
+    visit: &mut impl FnMut(DVec3, DVec3),
+) {
+    let (lattice, tuning) = (&setting.lattice, setting.rules.tuning());
+    let mut along = |from: DVec3, to: DVec3, back: DVec3| {
+        let count = (from.distance(to) / INTERVAL).ceil().max(1.0) as u32;
+        for point in (0..=count).map(|at| from.lerp(to, f64::from(at) / f64::from(count))) {
+            visit(point, back);
+            visit(point, -back);
+        }
+    };
+    let upright =
+        |bounds: Bounds| [bounds.min.y, bounds.max.y].map(|y| DVec3 { y, ..bounds.centre() });
+    let volume = body.volume().copied().unwrap_or_default();
+    let throws = body.surface().launch != Vec3::ZERO
+        || volume.launch.is_some()
+        || volume.force != Vec3::ZERO;
+    if throws || volume.teleport.is_some() || (volume.ladder && tuning.ladder.enabled) {
+        let bounds = Bounds::of_body(body, body.pose(setting.rules.moment(0)), lattice);
+        let ([foot, top], half) = (upright(bounds), (bounds.max - bounds.min) * 0.5);
+        along(foot, top, DVec3::X * (half.x + RUN_UP));
+        along(foot, top, DVec3::Z * (half.z + RUN_UP));
+    } else if volume.line.is_some() {
+        each_primitive(body, lattice, |[from, to, _], _| {
+            along(from, to, (to - from).reject(DVec3::Y).normalize_or_zero() * RUN_UP);
+        });
+    } else if body.surface().ladder && tuning.ladder.enabled {
+        each_primitive(body, lattice, |corners @ [a, b, c], _| {
+            let (normal, [foot, top]) =
+                ((b - a).cross(c - a).normalize_or_zero(), upright(Bounds::around(corners)));
+            if normal.y.abs() < 0.7 {
+                along(foot, top, normal.reject(DVec3::Y).normalize_or_zero() * RUN_UP);
+            }
+        });
+    }
+}
+
+/// Somewhere to get on or off a lift.
+#[derive(Clone, Copy)]
+struct Stop {
+    place: u32,
+    /// Where the deck is then.
+    deck: DVec3,
+    distance: f32,
+}
+
+impl<G: Game> Prover<'_, G> {
+    /// Runs or jumps into a fixture. If it throws the character up, steers for what is then in range.
+    pub fn enter(&mut self, Entrance { place, point }: Entrance) {
+        let Round { map, patches, .. } = self.round;
+        let (start, patch) = (map.position(place), &patches.all[patches.of(place) as usize]);
+        self.times.start_from(patch.id);
+        let straight = Aim::new(start, point, map.lattice.across(start, point).normalize_or_zero());
+        let mut aim = straight;
+        let (mut trial, is_kept) = self.prove(place, index::ENTER, aim);
+        let only_fell = trial.moves.iter().all(|name| *name == "drop");
+        if !is_kept
+            && (trial.ending == Ending::Failed || only_fell)
+            && map.lattice.rise(start, point) > 0.5 * map.height
+        {
+            aim = aim.with_variant(Enter::JUMPING);
+            trial = self.prove(place, index::ENTER, aim).0;
+        }
+        let (hands_off, _) = self.prove(place, index::ENTER, Aim { heading: Vec3::ZERO, ..aim });
+        let up = map.lattice.up();
+        let highest =
+            trial.path.iter().chain(&hands_off.path).max_by(|a, b| a.dot(up).total_cmp(&b.dot(up)));
+        let Some(&peak) = highest
+            .filter(|peak| peak.dot(up) > map.height && !trial.moves.contains(&"ladder".into()))
+        else {
+            return;
+        };
+        let range = Range::new(map.height, 0.5 * map.speed, 1.0);
+        let (peak, mut tries) = (start.offset(peak), 0);
+        for (other, limit) in self.wanted(patch, peak, range, [1.0, 1.5]) {
+            if tries == TARGETS || self.times.is_within(other.id, limit + hands_off.seconds) {
+                continue;
+            }
+            let Some(near) = nearest_in(map, other, peak) else { continue };
+            let heading = map.lattice.across(peak, map.position(near)).normalize_or_zero();
+            let target = map.position(self.further(near, heading, 0.5 * map.lattice.spacing));
+            let aim = Aim { target: Some(target), ..aim };
+            if !self.prove(place, index::ENTER, aim).1 {
+                self.prove(place, index::ENTER, aim.with_variant(aim.variant | Enter::HOVERING));
+            }
+            tries += 1;
+        }
+    }
+
+    /// Rides a moving body between each two of its stops.
+    pub fn ride(&mut self, mover: &Mover) {
+        let Some(spot) = self.deck_of(mover) else { return };
+        let (Round { map, patches, .. }, stops) = (self.round, self.stops(mover, spot));
+        for on in &stops {
+            self.times.start_from(patches.of(on.place));
+            for off in stops.iter().filter(|off| off.deck.to(on.deck).length() > map.height) {
+                let target = Some(map.position(off.place));
+                let aim = Aim::new(map.position(on.place), on.deck, Vec3::ZERO);
+                self.prove(
+                    on.place,
+                    index::RIDE,
+                    Aim { target, via: off.deck, deck: Some((mover.key, spot)), ..aim },
+                );
+            }
+        }
+    }
+
+    /// The middle of a body's top in its own space, if it is wide enough to stand on.
+    fn deck_of(&self, mover: &Mover) -> Option<DVec3> {
+        let (Round { map, setting, .. }, (pose, bounds)) = (self.round, mover.poses.first()?);
+        let (size, spacing) = (bounds.max - bounds.min, f64::from(map.lattice.spacing));
+        let mut alone = freerun::World::new();
+        alone.insert(mover.key, setting.world.body(mover.key, 0)?.clone()).ok()?;
+        // A cabin's floor is under its roof, so the ray starts from the middle if the body is tall.
+        let is_tall = size.y * spacing > f64::from(map.height);
+        let heights = is_tall.then_some(bounds.centre().y).into_iter().chain([bounds.max.y + 0.1]);
+        let origins = heights.map(|y| map.lattice.world(DVec3 { y, ..bounds.centre() }));
+        let moment = setting.rules.moment(0);
+        let is_free = |origin: &DVec3| {
+            freerun::Geometry::way_out(&alone, *origin, moment, freerun::Layers::ALL).is_none()
+        };
+        let down = |origin| {
+            Ray::new(origin, -map.lattice.up(), ((size.y + 0.2) * spacing) as f32, moment)
+                .cast(&alone)
+        };
+        let is_wide =
+            size.x.min(size.z) * spacing > f64::from(2.0 * setting.rules.tuning().body.radius);
+        origins
+            .filter(is_free)
+            .find_map(down)
+            .filter(|_| is_wide)
+            .map(|hit| pose.to_local(hit.point))
+    }
+
+    /// The best stop on each floor that a deck comes near.
+    fn stops(&self, mover: &Mover, spot: DVec3) -> Vec<Stop> {
+        let map = self.round.map;
+        let mut stops: Vec<Stop> = Vec::new();
+        let visits = mover.poses.iter().filter_map(|(pose, bounds): &(Pose, Bounds)| {
+            let (deck, half) = (pose.to_world(spot), (bounds.max - bounds.min) * 0.5);
+            let reach = half.x.max(half.z) as f32 * map.lattice.spacing + STOP_REACH;
+            let near = map
+                .places_around(deck, reach)
+                .filter(|&place| !map.place(place).is_swept)
+                .map(move |place| {
+                    let local = map.lattice.local(map.position(place));
+                    let outside = (local - local.max(bounds.min).min(bounds.max))
+                        .reject(DVec3::Y)
+                        .length() as f32;
+                    let (way, rise) = (
+                        map.lattice.across(deck, map.position(place)),
+                        map.lattice.rise(deck, map.position(place)),
+                    );
+                    // Of the places along one side, the one that is square to the middle is best.
+                    (
+                        Stop {
+                            place,
+                            deck,
+                            distance: outside * map.lattice.spacing + 2.0 * rise.abs(),
+                        },
+                        0.1 * way.length(),
+                    )
+                });
+            Some(
+                near.filter(|(stop, _)| stop.distance < STOP_REACH)
+                    .map(|(stop, tie)| Stop { distance: stop.distance + tie, ..stop }),
+            )
+        });
+        let mut visits: Vec<Stop> = visits.flatten().collect();
+        visits.sort_by(|a, b| a.distance.total_cmp(&b.distance));
+        for stop in visits {
+            let is_same_floor = |known: &Stop| {
+                map.place(known.place).region == map.place(stop.place).region
+                    && map.lattice.rise(map.position(known.place), map.position(stop.place)).abs()
+                        < map.height
+            };
+            if stops.len() < MOST_STOPS && !stops.iter().any(is_same_floor) {
+                stops.push(stop);
+            }
+        }
+        stops
+    }
+}

@@ -1,0 +1,143 @@
+//! Choosing what to try from a patch: running off each of its edges, and aiming at other patches.
+
+use freerun::{DVec3, Game, Loadout};
+
+use super::patches::Patch;
+use super::prover::{Prover, Round};
+use crate::lattice::AROUND;
+use crate::manoeuvre::{Brink, Ending, index};
+use crate::map::{Map, Stance};
+use crate::{Aim, Range};
+
+/// No manoeuvre is aimed further than this many metres.
+const FURTHEST: f32 = 120.0;
+/// A target is tried if the way there takes more than a straight run multiplied by the first and
+/// with the second added: for plain manoeuvres, and for those that use up an ability.
+const DETOUR: [[f32; 2]; 2] = [[1.4, 0.7], [2.0, 2.0]];
+/// From one patch, each manoeuvre looks at this many targets at most, and fails at this many.
+const LOOKS: usize = 48;
+const FAILURES: usize = 6;
+/// After this many failures to get to one region, the rest are kept for others.
+const FAILURES_PER_REGION: usize = 2;
+
+/// The place of a patch that is nearest to a point and fit for a manoeuvre.
+pub(super) fn nearest_in(map: &Map, patch: &Patch, point: DVec3) -> Option<u32> {
+    let distance = |place: &u32| map.position(*place).to(point).length_squared();
+    let fit = patch.places.iter().copied().filter(|&place| !map.place(place).is_swept);
+    fit.min_by(|a, b| distance(a).total_cmp(&distance(b)))
+}
+
+impl<G: Game> Prover<'_, G> {
+    /// Runs, jumps and glides off a patch in each direction, to see where that leads.
+    pub fn leave_edges(&mut self, patch: &Patch) {
+        let Round { map, setting, .. } = self.round;
+        let tuning = setting.rules.tuning();
+        for (step, bit) in AROUND.into_iter().zip(0..) {
+            let is_edge = |place: &u32| {
+                let place = map.place(*place);
+                place.rim >> bit & 1 != 0 && !place.is_swept && place.stance != Stance::Swimming
+            };
+            let edges: Vec<u32> = patch.places.iter().copied().filter(is_edge).collect();
+            let Some(&edge) = edges.get(edges.len() / 2) else { continue };
+            let heading = map.lattice.direction(step);
+            let (start, far) =
+                (self.run_up(edge, heading), map.position(edge).offset(heading * FURTHEST));
+            let (aim, brink) = self.site([start, edge], far).aim_by(far);
+            let aim = Aim { target: None, ..aim };
+            if brink != Brink::Edge {
+                if brink == Brink::Wall && tuning.vault.enabled {
+                    self.prove(start, index::DROP, aim);
+                }
+                continue;
+            }
+            let (fall, _) = self.prove(start, index::DROP, aim);
+            if fall.ending == Ending::Out {
+                continue;
+            }
+            self.prove(start, index::JUMP, aim);
+            if tuning.wingsuit.enabled && map.lattice.rise(fall.end, aim.start) > 5.0 * map.height {
+                self.prove(start, index::GLIDE, aim);
+            }
+        }
+    }
+
+    /// Aims a manoeuvre at the patches in its range that have no good way to them, nearest first.
+    pub fn aim_at_patches(&mut self, patch: &Patch, manoeuvre: u32, range: Range) {
+        let Round { map, manoeuvres, .. } = self.round;
+        let play = &manoeuvres[manoeuvre as usize];
+        if map.place(patch.places[0]).stance == Stance::Swimming {
+            return;
+        }
+        let detour = DETOUR[usize::from(play.needs() != Loadout::NONE)];
+        let (mut looks, mut failed_regions) = (0, Vec::new());
+        for (other, limit) in self.wanted(patch, patch.centre, range, detour) {
+            let region = map.place(other.places[0]).region;
+            let failures = failed_regions.iter().filter(|&&failed| failed == region).count();
+            if failures >= FAILURES_PER_REGION || self.times.is_within(other.id, limit) {
+                continue;
+            }
+            let Some([edge, near]) = facing_places(map, patch, other) else { continue };
+            let (way, rise) = (
+                map.lattice.across(map.position(edge), map.position(near)),
+                map.lattice.rise(map.position(edge), map.position(near)),
+            );
+            if rise > range.up || way.length() > range.across_at(rise) {
+                continue;
+            }
+            let heading = way.normalize_or_zero();
+            // The nearest place may be on the very edge, which leaves no room for error.
+            let target = self.further(near, heading, 0.5 * map.lattice.spacing);
+            let start = self.run_up(edge, heading);
+            let aims = play.aims(&mut self.site([start, edge], map.position(target)));
+            if !aims.is_empty() && !aims.into_iter().any(|aim| self.prove(start, manoeuvre, aim).1)
+            {
+                failed_regions.push(region);
+            }
+            looks += 1;
+            if looks == LOOKS || failed_regions.len() == FAILURES {
+                return;
+            }
+        }
+    }
+}
+
+impl<'a, G: Game> Prover<'a, G> {
+    /// The patches that may be in range of a point and are a detour away, nearest first. With each
+    /// comes the time that would be no detour.
+    pub fn wanted(
+        &mut self,
+        patch: &Patch,
+        from: DVec3,
+        range: Range,
+        [factor, seconds]: [f32; 2],
+    ) -> Vec<(&'a Patch, f32)> {
+        let Round { map, patches, .. } = self.round;
+        // Middles are further apart than edges.
+        let (slack, height) = (4.0 * map.lattice.spacing, map.height);
+        let deepest =
+            if patch.has_rim { (map.bottom - map.lattice.height(from)) as f32 } else { 0.0 };
+        let near = patches
+            .around(map, from, (range.across_at(deepest) + slack).min(FURTHEST))
+            .filter_map(|other| {
+                let rise = map.lattice.rise(from, other.centre);
+                // Open floor is left only upward, and come to only from above.
+                let can_leave = patch.has_rim || rise > 0.5 * height;
+                let can_arrive = other.has_rim || rise < -0.5 * height;
+                let in_range = rise < range.up + height
+                    && map.lattice.across(from, other.centre).length()
+                        < range.across_at(rise) + slack;
+                let limit = from.to(other.centre).length() / map.speed * factor + seconds;
+                (can_leave && can_arrive && in_range && !self.times.is_within(other.id, limit))
+                    .then_some((other, limit))
+            });
+        let mut near: Vec<(&Patch, f32)> = near.collect();
+        near.sort_unstable_by_key(|(other, limit)| (limit.to_bits(), other.id));
+        near
+    }
+}
+
+/// The places of two patches that are about the nearest to each other.
+fn facing_places(map: &Map, from: &Patch, to: &Patch) -> Option<[u32; 2]> {
+    let edge = nearest_in(map, from, map.position(nearest_in(map, to, from.centre)?))?;
+    Some([edge, nearest_in(map, to, map.position(edge))?])
+}

@@ -1,0 +1,183 @@
+//! A coarse copy of the graph, which says quickly whether a new link would be worth having.
+//!
+//! A patch is a few metres of one floor. Manoeuvres are tried between patches, and only where the
+//! graph so far has no way that is nearly as quick, so the work grows with the floor's area.
+
+use std::collections::BTreeMap;
+
+use freerun::{DVec3, Loadout};
+
+use crate::lattice::Square;
+use crate::map::{Link, Map, first_of_each};
+use crate::search::Queue;
+
+/// The size of the square that a patch lies in, and of those that patches are looked up by.
+const PATCH_SIZE: u8 = 2;
+const BUCKET_SIZE: u8 = 4;
+
+/// For each place, the first of those that it can walk to and from by links that `joins` accepts.
+pub(super) fn groups(map: &Map, joins: impl Fn(&Link) -> bool) -> Vec<u32> {
+    let mut groups: Vec<Option<u32>> = vec![None; map.places.len()];
+    for first in 0..map.places.len() as u32 {
+        let mut open = vec![first];
+        while let Some(place) = open.pop() {
+            if groups[place as usize].is_none() {
+                groups[place as usize] = Some(first);
+                let is_mutual =
+                    |link: &&Link| map.links_from(link.to).iter().any(|back| back.to == place);
+                let onward = map
+                    .links_from(place)
+                    .iter()
+                    .filter(|link| groups[link.to as usize].is_none() && joins(link));
+                open.extend(onward.filter(is_mutual).map(|link| link.to));
+            }
+        }
+    }
+    groups.into_iter().flatten().collect()
+}
+
+pub(super) struct Patch {
+    pub id: u32,
+    pub places: Vec<u32>,
+    pub centre: DVec3,
+    pub has_rim: bool,
+}
+
+pub(super) struct Patches {
+    pub all: Vec<Patch>,
+    of_place: Vec<u32>,
+    buckets: BTreeMap<Square, Vec<u32>>,
+}
+
+impl Patches {
+    /// The patches of a map that has only walks so far.
+    pub fn new(map: &Map) -> Self {
+        let block = |id: u32| {
+            let place = map.place(id);
+            let storey =
+                (map.lattice.height(place.position) / f64::from(2.0 * map.height) + 0.3).floor();
+            (place.square.within(place.square.size.max(PATCH_SIZE)), storey, place.stance)
+        };
+        let mut of_place = groups(map, |link| block(link.from) == block(link.to));
+        let mut all: Vec<Patch> = Vec::new();
+        for place in 0..of_place.len() {
+            let first = of_place[place] as usize;
+            if first == place {
+                all.push(Patch {
+                    id: all.len() as u32,
+                    places: Vec::new(),
+                    centre: DVec3::ZERO,
+                    has_rim: false,
+                });
+            }
+            of_place[place] = if first == place { all.len() as u32 - 1 } else { of_place[first] };
+            all[of_place[place] as usize].places.push(place as u32);
+        }
+        let mut buckets: BTreeMap<Square, Vec<u32>> = BTreeMap::new();
+        for patch in &mut all {
+            let sum =
+                patch.places.iter().fold(DVec3::ZERO, |sum, &place| sum + map.position(place));
+            patch.centre = sum / patch.places.len() as f64;
+            patch.has_rim = patch.places.iter().any(|&place| map.place(place).rim != 0);
+            buckets
+                .entry(Square::at(map.lattice.local(patch.centre)).within(BUCKET_SIZE))
+                .or_default()
+                .push(patch.id);
+        }
+        Self { all, of_place, buckets }
+    }
+
+    pub fn of(&self, place: u32) -> u32 {
+        self.of_place[place as usize]
+    }
+
+    /// The patches whose middles may be within some metres of a point, seen from above.
+    pub fn around(&self, map: &Map, point: DVec3, metres: f32) -> impl Iterator<Item = &Patch> {
+        let (local, reach) =
+            (map.lattice.local(point), DVec3::splat(f64::from(metres / map.lattice.spacing)));
+        let [first, last] =
+            [local - reach, local + reach].map(|corner| Square::at(corner).within(BUCKET_SIZE));
+        let buckets = (first.x..=last.x)
+            .flat_map(move |x| self.buckets.range(Square { x, ..first }..=Square { x, ..last }));
+        buckets.flat_map(|(_, patches)| patches).map(|&patch| &self.all[patch as usize])
+    }
+}
+
+/// The links between patches that a loadout has so far.
+pub(super) struct Overview {
+    first: Vec<u32>,
+    edges: Vec<(u32, u32, f32)>,
+}
+
+impl Overview {
+    pub fn new(map: &Map, patches: &Patches, loadout: Loadout) -> Self {
+        let links = map.links.iter().filter(|link| {
+            patches.of(link.from) != patches.of(link.to) && map.allows(link, loadout)
+        });
+        let edges = links.map(|link| {
+            let [from, to] =
+                [link.from, link.to].map(|place| &patches.all[patches.of(place) as usize]);
+            let length = map.position(link.from).to(map.position(link.to)).length().max(0.1);
+            let stretch = if map.crossing_of(link).is_some() {
+                1.0
+            } else {
+                from.centre.to(to.centre).length() / length
+            };
+            (from.id, to.id, link.seconds * stretch)
+        });
+        let mut edges: Vec<(u32, u32, f32)> = edges.collect();
+        edges.sort_by(|a, b| (a.0, a.1).cmp(&(b.0, b.1)).then(a.2.total_cmp(&b.2)));
+        edges.dedup_by_key(|edge| (edge.0, edge.1));
+        Self { first: first_of_each(patches.all.len(), edges.iter().map(|edge| edge.0)), edges }
+    }
+}
+
+/// The times from one patch to the others: Dijkstra's algorithm, run only as far as is asked.
+pub(super) struct Times<'a> {
+    overview: &'a Overview,
+    seconds: Vec<f32>,
+    touched: Vec<u32>,
+    queue: Queue,
+}
+
+impl<'a> Times<'a> {
+    pub fn new(overview: &'a Overview) -> Self {
+        let seconds = vec![f32::INFINITY; overview.first.len() - 1];
+        Self { overview, seconds, touched: Vec::new(), queue: Queue::default() }
+    }
+
+    pub fn start_from(&mut self, patch: u32) {
+        self.touched.drain(..).for_each(|patch| self.seconds[patch as usize] = f32::INFINITY);
+        self.queue.clear();
+        self.add(patch, 0.0);
+    }
+
+    /// Notes a way to a patch.
+    pub fn add(&mut self, patch: u32, seconds: f32) {
+        if seconds < self.seconds[patch as usize] {
+            self.seconds[patch as usize] = seconds;
+            self.touched.push(patch);
+            self.queue.push(seconds, patch);
+        }
+    }
+
+    /// Whether there is a way to a patch that takes no longer than this.
+    pub fn is_within(&mut self, patch: u32, limit: f32) -> bool {
+        while self.seconds[patch as usize] > limit
+            && self.queue.least().is_some_and(|least| least <= limit)
+        {
+            let Some((so_far, here)) =
+                self.queue.pop().filter(|&(so_far, here)| so_far <= self.seconds[here as usize])
+            else {
+                continue;
+            };
+            let Overview { first, edges } = self.overview;
+            for &(_, next, seconds) in
+                &edges[first[here as usize] as usize..first[here as usize + 1] as usize]
+            {
+                self.add(next, so_far + seconds);
+            }
+        }
+        self.seconds[patch as usize] <= limit
+    }
+}

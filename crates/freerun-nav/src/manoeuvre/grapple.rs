@@ -1,0 +1,148 @@
+//! The hook: reeling up to a ledge, and swinging from something overhead.
+
+use freerun::{Ability, Button, DVec3, Game, Input, Loadout, Tuning};
+
+use super::{Aim, Attempt, Manoeuvre, Range, Site};
+use crate::steering::across;
+
+/// The variants: reel in from a standstill, swing from a jump, or both swing and reel.
+const HAUL: u32 = 0;
+const SWING: u32 = 1;
+const SWING_AND_REEL: u32 = 2;
+/// The phases, after the run-up.
+const FIRING: u32 = 1;
+const ON_ROPE: u32 = 2;
+const FREE: u32 = 3;
+
+/// A hook for a climb goes in this far below the target, and no further than the second from it.
+const UNDER_LIP: [f32; 2] = [0.15, 3.0];
+/// Something to swing from is looked for at these degrees above the horizon, in steps of the third.
+const FAN: [u8; 3] = [24, 80, 4];
+/// The longest time on a rope, in seconds.
+const ROPE_TIME: f32 = 8.0;
+
+pub(super) struct Grapple;
+
+impl<G: Game> Manoeuvre<G> for Grapple {
+    fn name(&self) -> &'static str {
+        "grapple"
+    }
+
+    fn needs(&self) -> Loadout {
+        Loadout::NONE.with(Ability::Grapple)
+    }
+
+    fn range(&self, tuning: &Tuning<G>) -> Option<Range> {
+        tuning.grapple.enabled.then_some(Range::new(
+            tuning.grapple.range,
+            tuning.grapple.range,
+            0.0,
+        ))
+    }
+
+    fn aims(&self, site: &mut Site<'_, G>) -> Vec<Aim> {
+        let heading = site.gap().normalize_or_zero();
+        let standing =
+            Aim { target: Some(site.target), ..Aim::new(site.start, site.start, heading) };
+        let mut aims: Vec<Aim> = lip(site).map(|via| Aim { via, ..standing }).into_iter().collect();
+        if let Some(via) = overhead(site) {
+            let running = Aim { via, ..site.aim() };
+            aims.extend((site.rise() < 0.0).then_some(running.with_variant(SWING)));
+            aims.push(running.with_variant(SWING_AND_REEL));
+        }
+        aims
+    }
+
+    fn input(&self, attempt: &mut Attempt<'_, G>) -> Input<G> {
+        let is_on_rope = attempt.state.mode() == "grapple";
+        if attempt.phase() == 0 {
+            match (attempt.aim.variant != HAUL).then(|| attempt.run_and_jump()).flatten() {
+                Some(input) => return input,
+                None => attempt.enter_phase(FIRING),
+            }
+        }
+        if attempt.phase() == FIRING && is_on_rope {
+            attempt.enter_phase(ON_ROPE);
+        }
+        if attempt.phase() == ON_ROPE && (!is_on_rope || should_let_go(attempt)) {
+            attempt.enter_phase(FREE);
+        }
+        let (to_hook, onward) =
+            (attempt.state.eye(attempt.rules).to(attempt.aim.via), attempt.onward());
+        match attempt.phase() {
+            FIRING => {
+                let grapple = &attempt.tuning().grapple;
+                attempt.keep_waiting();
+                if attempt.phase_seconds() > grapple.range / grapple.hook_speed + 0.1 {
+                    attempt.give_up();
+                }
+                let stick = if attempt.state.is_grounded() { onward * 0.0 } else { onward };
+                attempt.push(to_hook, stick).holding(Button::Grapple)
+            }
+            ON_ROPE => {
+                if attempt.phase_seconds() > ROPE_TIME {
+                    attempt.give_up();
+                }
+                let input = attempt.push(to_hook, onward).holding(Button::Grapple);
+                input.with_button(Button::Reel, attempt.aim.variant != SWING)
+            }
+            // A rope that the button only toggles is let go by a jump.
+            _ if is_on_rope && !attempt.tuning().grapple.hold => {
+                attempt.press(attempt.push(onward, onward), Button::Jump)
+            }
+            _ => attempt.fly(),
+        }
+    }
+}
+
+fn should_let_go<G: Game>(attempt: &Attempt<'_, G>) -> bool {
+    let (state, tuning) = (attempt.state, attempt.tuning());
+    let middle = state.position().offset(state.up() * (0.5 * state.height()));
+    let is_hauled_in =
+        middle.to(attempt.aim.via).length() < tuning.grapple.min_length + tuning.body.radius;
+    let is_past_hook = across(state, attempt.aim.via).dot(attempt.aim.heading) < 0.0;
+    let swings_back = attempt.aim.variant != HAUL
+        && is_past_hook
+        && state.velocity().dot(attempt.aim.heading) < 0.0;
+    let clears = |target: DVec3| {
+        attempt
+            .seconds_until_level_with(target.offset(state.up() * tuning.body.step_height))
+            .is_some()
+    };
+    is_hauled_in
+        || swings_back
+        || (attempt.aim.target.is_some_and(clears) && !attempt.falls_short())
+}
+
+/// A hold for the hook just under the edge of the target's floor.
+fn lip<G: Game>(site: &Site<'_, G>) -> Option<DVec3> {
+    let ([under, within], body) = (UNDER_LIP, &site.tuning().body);
+    let back = -site.gap().normalize_or_zero() * within;
+    let inside = site.target.offset(site.up * -under);
+    let face = site.cast(inside.offset(back), inside).filter(|_| site.rise() > -body.height)?.point;
+    let eye = site.start.offset(site.up * body.eye_height(body.height));
+    let seen = site.cast(eye, face.offset(eye.to(face).normalize_or_zero() * under))?;
+    let holds = !seen.surface.no_grapple && seen.distance < site.tuning().grapple.range;
+    (holds && seen.point.to(face).length() < under).then_some(face)
+}
+
+/// The hold above both ends that is nearest to being over the middle of the way, or over a higher target.
+fn overhead<G: Game>(site: &Site<'_, G>) -> Option<DVec3> {
+    let (tuning, gap, [lowest, highest, step]) = (site.tuning(), site.gap(), FAN);
+    let (eye, along) = (site.edge.offset(site.up * tuning.body.height), gap.try_normalize()?);
+    let over_target = site.target.offset(site.up * tuning.body.height);
+    let best_share = if site.rise() > tuning.body.height { 0.9 } else { 0.55 };
+    let holds = (lowest..=highest).step_by(step.into()).filter_map(|degrees| {
+        let (sin, cos) = libm::sincosf(f32::from(degrees).to_radians());
+        let hit =
+            site.cast(eye, eye.offset((along * cos + site.up * sin) * tuning.grapple.range))?;
+        let share = eye.to(hit.point).dot(along) / gap.length();
+        let is_high = over_target.to(hit.point).dot(site.up) > 0.0;
+        (is_high && !hit.surface.no_grapple && (0.3..1.3).contains(&share))
+            .then_some(((share - best_share).abs(), hit))
+    });
+    let (_, hit) = holds.min_by(|a, b| a.0.total_cmp(&b.0))?;
+    site.cast(hit.point.offset(hit.normal * tuning.body.radius), over_target)
+        .is_none()
+        .then_some(hit.point)
+}
