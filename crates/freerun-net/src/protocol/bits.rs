@@ -72,21 +72,39 @@ impl BitWriter {
     }
 
     /// Writes the first `count` bits of what another writer made.
+    #[inline]
     pub fn append(&mut self, bytes: &[u8], count: usize) {
-        for start in (0..count).step_by(32) {
-            let word = BitReader { bytes, position: start }.peek();
-            self.word(word, (count - start).min(32) as u32);
+        let mut reader = BitReader::new(bytes);
+        while count - reader.position > 32 {
+            self.word(reader.peek(), 32);
+            reader.position += 32;
         }
+        self.word(reader.peek(), (count - reader.position) as u32);
     }
 
+    /// Pads to a whole byte, and gives the bytes so far, for more to be added at no cost in shifting.
+    #[inline]
+    pub fn align(&mut self) -> &mut Vec<u8> {
+        let len = self.bit_count().div_ceil(8);
+        self.bytes.extend_from_slice(&(self.pending as u32).to_le_bytes());
+        self.bytes.truncate(len);
+        (self.pending, self.pending_bits) = (0, 0);
+        &mut self.bytes
+    }
+
+    /// What has been written, up to the last [alignment](Self::align) at least.
+    #[inline]
+    pub fn whole_bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    #[inline]
     pub fn bit_count(&self) -> usize {
         self.bytes.len() * 8 + self.pending_bits as usize
     }
 
     pub fn finish(mut self) -> Vec<u8> {
-        let len = self.bit_count().div_ceil(8);
-        self.bytes.extend_from_slice(&self.pending.to_le_bytes()[..4]);
-        self.bytes.truncate(len);
+        self.align();
         self.bytes
     }
 }
@@ -104,6 +122,11 @@ impl<'a> BitReader<'a> {
     /// How many bits have been read.
     pub fn position(&self) -> usize {
         self.position
+    }
+
+    /// Skips to the start of a byte.
+    pub fn align(&mut self) {
+        self.position = self.position.next_multiple_of(8);
     }
 
     /// The next 57 bits or more, with zeros past the end.

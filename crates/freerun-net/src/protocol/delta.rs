@@ -4,8 +4,9 @@
 //! grow with the age of the baseline. Fields that seldom change are listed only when they have.
 
 use super::bits::{BitReader, BitWriter};
-use super::record::{FIELDS, Fields, Group, LOOK, POSITION, Record, VELOCITY, rare_groups};
+use super::record::{Group, LOOK, Motion, POSITION, RARE_GROUPS, Record, Rest, VELOCITY};
 use super::record::{PER_METRE, PER_METRE_PER_SECOND};
+use std::sync::Arc;
 
 /// The distances in metres beyond which the look, and then the motion too, are sent coarsely.
 const COARSE_LOOK: f32 = 20.0;
@@ -51,8 +52,8 @@ impl Detail {
         }
     }
 
-    /// The fields as a client has them once they have been sent in this detail.
-    pub fn reduce(self, mut fields: Fields) -> Fields {
+    /// The motion as a client has it once it has been sent in this detail.
+    pub fn reduce(self, mut fields: Motion) -> Motion {
         for (Group(range, _), shift) in [VELOCITY, POSITION, LOOK].into_iter().zip(self.shifts()) {
             fields[range].iter_mut().for_each(|field| *field = rounded(*field, shift) << shift);
         }
@@ -94,7 +95,8 @@ impl Coding {
     }
 
     /// Where steady acceleration since the baseline leads, in whole numbers so that both ends agree.
-    fn expected(&self, field: usize, baseline: &Fields, now: &Fields) -> i32 {
+    #[inline]
+    fn expected(&self, field: usize, baseline: &Motion, now: &Motion) -> i32 {
         const HALF_RATIO: i64 = (PER_METRE / PER_METRE_PER_SECOND / 2.0) as i64;
         if !POSITION.0.contains(&field) {
             return baseline[field];
@@ -106,9 +108,9 @@ impl Coding {
         baseline[field].wrapping_add((travel + rate / 2).div_euclid(rate) as i32)
     }
 
-    /// Both records' fields must have been [reduced](Detail::reduce).
-    pub fn write(&self, writer: &mut BitWriter, now: (&Fields, &[u8]), baseline: (&Fields, &[u8])) {
-        let ((now, game), (baseline, old_game)) = (now, baseline);
+    /// Both records' motion must have been [reduced](Detail::reduce).
+    pub fn write(&self, writer: &mut BitWriter, now: (&Motion, &Rest), baseline: (&Motion, &Rest)) {
+        let ((now, rest), (baseline, old_rest)) = (now, baseline);
         for (fields, shift) in self.common_groups() {
             let mut changes = [0; 3];
             for (change, &field) in changes.iter_mut().zip(fields) {
@@ -120,26 +122,29 @@ impl Coding {
                 pairs.for_each(|(change, &field)| writer.signed(change.into(), self.orders[field]));
             }
         }
-        let rare = LOOK.0.end..FIELDS;
-        if now[rare.clone()] != baseline[rare] || game != old_game {
-            let mut skipped = 0;
-            for Group(range, order) in rare_groups() {
-                skipped += 1;
-                if now[range.clone()] != baseline[range.clone()] {
-                    writer.flag(true);
-                    writer.number(std::mem::take(&mut skipped) - 1, SKIP_ORDER);
-                    range.for_each(|at| {
-                        writer.signed(now[at].wrapping_sub(baseline[at]).into(), order)
-                    });
-                }
-            }
-            if game != old_game {
-                writer.flag(true);
-                writer.number(skipped, SKIP_ORDER);
-                writer.blob(game);
-            }
+        if !std::ptr::eq(rest, old_rest) {
+            Self::write_rest(writer, rest, old_rest);
         }
         writer.flag(false);
+    }
+
+    fn write_rest(writer: &mut BitWriter, now: &Rest, baseline: &Rest) {
+        let mut skipped = 0;
+        for Group(range, order) in RARE_GROUPS.iter() {
+            skipped += 1;
+            let pairs = now.fields[range.clone()].iter().zip(&baseline.fields[range.clone()]);
+            let changes = pairs.map(|(now, old)| now.wrapping_sub(*old));
+            if changes.clone().fold(0, |any, change| any | change) != 0 {
+                writer.flag(true);
+                writer.number(std::mem::take(&mut skipped) - 1, SKIP_ORDER);
+                changes.for_each(|change| writer.signed(change.into(), *order));
+            }
+        }
+        if now.game.iter().ne(&baseline.game) {
+            writer.flag(true);
+            writer.number(skipped, SKIP_ORDER);
+            writer.blob(&now.game);
+        }
     }
 
     /// Reads a record. How many bits that takes does not depend on the baseline.
@@ -150,19 +155,20 @@ impl Coding {
             for &field in fields {
                 let change = if has_changed { reader.signed(self.orders[field])? } else { 0 };
                 let expected =
-                    rounded(self.expected(field, &baseline.fields, &record.fields), shift);
-                record.fields[field] = expected.wrapping_add(change as i32) << shift;
+                    rounded(self.expected(field, &baseline.motion, &record.motion), shift);
+                record.motion[field] = expected.wrapping_add(change as i32) << shift;
             }
         }
-        let mut groups = rare_groups().map(Some).chain([None]);
+        let mut groups = RARE_GROUPS.iter().map(Some).chain([None]);
         while reader.flag()? {
+            let rest = Arc::make_mut(&mut record.rest);
             match groups.nth(usize::try_from(reader.number(SKIP_ORDER)?).ok()?)? {
                 Some(Group(range, order)) => {
-                    for field in &mut record.fields[range] {
-                        *field = field.wrapping_add(reader.signed(order)? as i32);
+                    for field in &mut rest.fields[range.clone()] {
+                        *field = field.wrapping_add(reader.signed(*order)? as i32);
                     }
                 }
-                None => record.game = reader.blob()?.into(),
+                None => rest.game = reader.blob()?.into(),
             }
         }
         Some(record)
@@ -179,14 +185,16 @@ mod tests {
         for round in 0..2000 {
             let details = [round % 3, round / 3 % 3].map(|it| Detail::from_number(it).unwrap());
             let [baseline, now] = details.map(|detail| {
-                let field =
+                let mut field =
                     |_| if random.chance(0.5) { 0 } else { random.bits() as i32 >> (round % 32) };
-                let fields = detail.reduce(std::array::from_fn(field));
-                Record { tick: 9, fields, game: vec![1; random.bits() as usize % 3].into() }
+                let motion = detail.reduce(std::array::from_fn(&mut field));
+                let fields = std::array::from_fn(field);
+                let game = vec![1; random.bits() as usize % 3].into();
+                Record { tick: 9, motion, rest: Arc::new(Rest { fields, game }) }
             });
             let (coding, mut writer) =
                 (Coding::new(round % 130, 60, details[1]), BitWriter::default());
-            coding.write(&mut writer, (&now.fields, &now.game), (&baseline.fields, &baseline.game));
+            coding.write(&mut writer, (&now.motion, &now.rest), (&baseline.motion, &baseline.rest));
             assert_eq!(coding.read(&mut BitReader::new(&writer.finish()), 9, &baseline), Some(now));
         }
     }

@@ -15,7 +15,7 @@ use bits::from_bytes;
 use freerun::{BodyKey, Effect, Event, Game, Loadout, Rules, SIMULATION_REVISION, State, Tuning};
 use serde::{Deserialize, Serialize};
 
-const PROTOCOL: u32 = 2;
+const PROTOCOL: u32 = 3;
 
 /// What IPv4, UDP and netcode's prefix, sequence number and authentication tag add to a packet.
 pub(crate) const OVERHEAD: usize = 20 + 8 + 1 + 3 + 16;

@@ -1,6 +1,7 @@
 //! What others see of a character, as whole numbers that are sent as differences.
 //!
-//! A rider's position and frame are relative to its platform.
+//! A rider's position and frame are relative to its platform. Only a few numbers change in every tick, so
+//! records share the rest. That keeps a server's history of a thousand players within the processor's cache.
 
 use super::bits::{from_bytes, to_bytes};
 use freerun::packing;
@@ -8,6 +9,7 @@ use freerun::{
     Appearance, BodyKey, DVec3, Game, Geometry, Hook, Layers, Pose, Quat, Rules, State, Vec3,
 };
 use std::ops::Range;
+use std::sync::{Arc, LazyLock};
 
 pub(super) const PER_METRE: f64 = 128.0;
 pub(super) const PER_METRE_PER_SECOND: f64 = 8.0;
@@ -40,33 +42,73 @@ const RARE: Group = Group(30..32, 0);
 /// The cues that the core packs come after all of those, each a group of its own.
 const CUES: usize = 32;
 const CUE_ORDER: u32 = 2;
-pub(super) const FIELDS: usize = CUES + packing::LEN;
+const FIELDS: usize = CUES + packing::LEN;
+/// How many fields, from the first, change all the time.
+pub(super) const MOTION: usize = LOOK.0.end;
 
-pub(crate) type Fields = [i32; FIELDS];
+pub(crate) type Motion = [i32; MOTION];
 
 const PLATFORM: i32 = 2;
 /// Odd, and far from the few teleports that one life has between two records.
 const TELEPORTS_PER_LIFE: u8 = 97;
 
-/// The groups that seldom change.
-pub(super) fn rare_groups() -> impl Iterator<Item = Group> {
+const OWN_GROUPS: [Group; 10] =
+    [MODE, HEIGHT, ROPE, BANK, HOOK, WALL, FRAME, BASE, BASE_VELOCITY, RARE];
+
+/// The groups that seldom change, by their places in [`Rest::fields`].
+pub(super) static RARE_GROUPS: LazyLock<Vec<Group>> = LazyLock::new(|| {
     let cues = packing::WIDTHS.iter().scan(CUES, |end, width| {
         *end += width;
         Some(Group(*end - width..*end, CUE_ORDER))
     });
-    [MODE, HEIGHT, ROPE, BANK, HOOK, WALL, FRAME, BASE, BASE_VELOCITY, RARE].into_iter().chain(cues)
-}
+    let within_rest = |Group(range, order)| Group(range.start - MOTION..range.end - MOTION, order);
+    OWN_GROUPS.into_iter().chain(cues).map(within_rest).collect()
+});
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Record {
     pub tick: u64,
-    pub fields: Fields,
+    pub motion: Motion,
+    pub rest: Arc<Rest>,
+}
+
+/// The fields that seldom change, and the bytes of the game's own.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Rest {
+    pub fields: [i32; FIELDS - MOTION],
     pub game: Box<[u8]>,
 }
 
-impl Default for Record {
-    fn default() -> Self {
-        Self { tick: 0, fields: [0; FIELDS], game: Box::default() }
+/// What an introduction is a difference from.
+pub(crate) static BLANK: LazyLock<Record> = LazyLock::new(|| Record {
+    tick: 0,
+    motion: [0; MOTION],
+    rest: Arc::new(Rest { fields: [0; FIELDS - MOTION], game: Box::default() }),
+});
+
+/// All the fields, while they are filled in.
+struct Fields([i32; FIELDS]);
+
+impl Fields {
+    #[inline]
+    fn set<const N: usize>(&mut self, group: Group, values: [i32; N]) {
+        self.0[group.0].copy_from_slice(&values);
+    }
+
+    #[inline]
+    fn round<const N: usize>(&mut self, group: Group, values: [impl Into<f64>; N], scale: f64) {
+        let nearest = |value: f64| (value + 0.5f64.copysign(value)) as i32;
+        self.set(group, values.map(|value| nearest(value.into() * scale)));
+    }
+
+    fn into_record(self, tick: u64, game: Vec<u8>, previous: Option<&Record>) -> Record {
+        let fields = &self.0[MOTION..];
+        let same = previous.filter(|it| it.rest.fields == fields && it.rest.game.iter().eq(&game));
+        let rest = same.map_or_else(
+            || Arc::new(Rest { fields: std::array::from_fn(|at| fields[at]), game: game.into() }),
+            |same| Arc::clone(&same.rest),
+        );
+        Record { tick, motion: std::array::from_fn(|at| self.0[at]), rest }
     }
 }
 
@@ -75,7 +117,7 @@ impl Record {
     pub fn capture<G: Game>(
         state: &State<G>,
         tick: u64,
-        lives: u32,
+        (lives, previous): (u32, Option<&Self>),
         rules: &Rules<G>,
         geometry: &dyn Geometry,
     ) -> Self {
@@ -103,28 +145,28 @@ impl Record {
             hook.rope_length.map_or(1, |length| 2 + (f64::from(length) * PER_METRE) as i32)
         };
 
-        let mut record = Self { tick, game: to_bytes(&seen.game).into(), ..Self::default() };
-        record.round(VELOCITY, (seen.velocity - carried).to_array(), PER_METRE_PER_SECOND);
-        record.round(POSITION, position.to_array(), PER_METRE);
-        record.round(LOOK, [seen.yaw, seen.pitch], PER_DEGREE);
-        record.set(MODE, [mode as i32, seen.grounded.into(), seen.boosted.into()]);
-        record.round(HEIGHT, [seen.height], PER_METRE);
-        record.round(BANK, [seen.bank], PER_DEGREE);
-        record.round(WALL, seen.wall_normal.unwrap_or_default().to_array(), PER_NORMAL);
-        record.round(HOOK, seen.hook.unwrap_or_default().position.to_array(), PER_METRE);
-        record.set(ROPE, [seen.hook.map_or(0, rope)]);
-        record.round(FRAME, frame.to_array(), PER_QUATERNION);
-        record.set(BASE, seen.base.map_or([0; 3], base));
-        record.round(BASE_VELOCITY, seen.base_velocity.to_array(), PER_METRE_PER_SECOND);
-        record.set(
+        let mut fields = Fields([0; FIELDS]);
+        fields.round(VELOCITY, (seen.velocity - carried).to_array(), PER_METRE_PER_SECOND);
+        fields.round(POSITION, position.to_array(), PER_METRE);
+        fields.round(LOOK, [seen.yaw, seen.pitch], PER_DEGREE);
+        fields.set(MODE, [mode as i32, seen.grounded.into(), seen.boosted.into()]);
+        fields.round(HEIGHT, [seen.height], PER_METRE);
+        fields.round(BANK, [seen.bank], PER_DEGREE);
+        fields.round(WALL, seen.wall_normal.unwrap_or_default().to_array(), PER_NORMAL);
+        fields.round(HOOK, seen.hook.unwrap_or_default().position.to_array(), PER_METRE);
+        fields.set(ROPE, [seen.hook.map_or(0, rope)]);
+        fields.round(FRAME, frame.to_array(), PER_QUATERNION);
+        fields.set(BASE, seen.base.map_or([0; 3], base));
+        fields.round(BASE_VELOCITY, seen.base_velocity.to_array(), PER_METRE_PER_SECOND);
+        fields.set(
             RARE,
             [
                 seen.teleports.wrapping_add((lives as u8).wrapping_mul(TELEPORTS_PER_LIFE)).into(),
                 state.capsule(rules).layers.0 as i32,
             ],
         );
-        record.fields[CUES..].copy_from_slice(&packing::pack(&seen));
-        record
+        fields.0[CUES..].copy_from_slice(&packing::pack(&seen));
+        fields.into_record(tick, to_bytes(&seen.game), previous)
     }
 
     /// The appearance, with a rider wherever `pose_of` puts its platform. None if that is unknown.
@@ -151,8 +193,8 @@ impl Record {
         let rope_length = (rope > 1).then(|| (f64::from(rope - 2) / PER_METRE) as f32);
         seen.hook = (rope > 0).then(|| Hook::new(self.vector(HOOK, PER_METRE), rope_length));
         seen.teleports = self.get::<2>(RARE)[0] as u8;
-        seen.game = from_bytes(&self.game).unwrap_or_default();
-        packing::unpack(&self.fields[CUES..], &mut seen);
+        seen.game = from_bytes(&self.rest.game).unwrap_or_default();
+        packing::unpack(&self.rest.fields[CUES - MOTION..], &mut seen);
         Some(seen)
     }
 
@@ -184,17 +226,12 @@ impl Record {
         Layers(self.get::<2>(RARE)[1] as u32)
     }
 
+    #[inline]
     fn get<const N: usize>(&self, group: Group) -> [i32; N] {
-        std::array::from_fn(|index| self.fields[group.0.start + index])
-    }
-
-    fn set<const N: usize>(&mut self, group: Group, values: [i32; N]) {
-        self.fields[group.0].copy_from_slice(&values);
-    }
-
-    fn round<const N: usize>(&mut self, group: Group, values: [impl Into<f64>; N], scale: f64) {
-        let nearest = |value: f64| (value + 0.5f64.copysign(value)) as i32;
-        self.set(group, values.map(|value| nearest(value.into() * scale)));
+        std::array::from_fn(|index| match group.0.start + index {
+            at @ ..MOTION => self.motion[at],
+            at => self.rest.fields[at - MOTION],
+        })
     }
 
     fn scaled<const N: usize>(&self, group: Group, scale: f64) -> [f32; N] {

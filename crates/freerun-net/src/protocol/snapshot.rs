@@ -1,10 +1,13 @@
 //! What the server sends at the snapshot rate: how the client's inputs are arriving, then bodies and
 //! other players.
+//!
+//! Players come singly, each after a label, and then in blocks of neighbouring slots. A block has one
+//! label, and its entries are whole bytes, so that the server can copy them as they are for many clients.
 
 use super::MAX_TICK;
 use super::bits::{BitReader, BitWriter};
 use super::delta::{Coding, Detail};
-use super::record::Record;
+use super::record::{BLANK, Record};
 use crate::{MAX_PLAYERS, PlayerId};
 
 /// Stamps in a second of a client's clock. They wrap after 16 seconds.
@@ -89,7 +92,6 @@ pub(crate) enum Form {
 
 /// One player in a snapshot. Players are numbered by the server's slots.
 #[derive(Debug)]
-#[expect(clippy::large_enum_variant, reason = "nearly every entry is the large one")]
 pub(crate) enum Entry {
     Gone,
     Seen { introduced: Option<PlayerId>, record: Record, events: Vec<(u64, CodedEvent)> },
@@ -120,6 +122,7 @@ impl EntryWriter {
         Self::START
     }
 
+    #[inline]
     fn skip_order(&self) -> u32 {
         (self.skipped + 1).ilog2()
     }
@@ -162,6 +165,59 @@ impl EntryWriter {
     }
 }
 
+/// How many slots a block has, and a set of them with a bit for each.
+pub(crate) const BLOCK: usize = Members::BITS as usize;
+pub(crate) type Members = u8;
+
+/// What goes before a block's entries. Each of those starts with a flag, set if it is an introduction.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct BlockLabel {
+    pub block: usize,
+    pub members: Members,
+    pub detail: Detail,
+    /// How many snapshots old the baselines are.
+    pub age: u16,
+}
+
+impl BlockLabel {
+    /// What one is reckoned to take.
+    pub const BITS: usize = 32;
+    const NUMBER_BITS: u32 = (MAX_PLAYERS / BLOCK).ilog2();
+    const AGE_ORDER: u32 = 5;
+
+    pub fn write_count(writer: &mut BitWriter, count: usize) {
+        writer.number(count as u64, 0);
+    }
+
+    #[inline]
+    pub fn write(self, writer: &mut BitWriter) {
+        writer.bits(self.block as u64, Self::NUMBER_BITS);
+        writer.bits(self.members.into(), Members::BITS);
+        writer.bits(self.detail as u64, 2);
+        writer.number(self.age.into(), Self::AGE_ORDER);
+    }
+
+    fn read(reader: &mut BitReader) -> Option<Self> {
+        Some(Self {
+            block: reader.bits(Self::NUMBER_BITS)? as usize,
+            members: reader.bits(Members::BITS)? as Members,
+            detail: Detail::from_number(reader.bits(2)?)?,
+            age: reader.number(Self::AGE_ORDER)?.try_into().ok()?,
+        })
+    }
+}
+
+/// The slots that some members of a block have.
+#[inline]
+pub(crate) fn slots_of(block: usize, members: Members) -> impl Iterator<Item = usize> {
+    let mut left = members;
+    std::iter::from_fn(move || {
+        let bit = (left != 0).then(|| left.trailing_zeros())?;
+        left &= left - 1;
+        Some(block * BLOCK + bit as usize)
+    })
+}
+
 pub(crate) fn write_events<'a>(
     writer: &mut BitWriter,
     now: u64,
@@ -187,17 +243,15 @@ pub(crate) fn read_entries<'a>(
     find: impl Fn(usize, u64) -> Option<&'a Record>,
 ) -> Option<Vec<(usize, Entry)>> {
     let count = reader.number(COUNT_ORDER).filter(|&count| count <= MAX_PLAYERS as u64)?;
-    let (mut labels, blank) = (EntryWriter::START, Record::default());
     let mut entries = Vec::with_capacity(count.min(128) as usize);
-    for _ in 0..count {
-        let (slot, form) = labels.read(reader)?;
+    let mut read_entry = |reader: &mut BitReader, slot: usize, form: Form| {
         let (detail, age, introduced, baseline) = match form {
             Form::Gone => {
                 entries.push((slot, Entry::Gone));
-                continue;
+                return Some(());
             }
             Form::Introduction(detail) => {
-                (detail, 0, Some(PlayerId(reader.bits(64)?)), Some(&blank))
+                (detail, 0, Some(PlayerId(reader.bits(64)?)), Some(&*BLANK))
             }
             Form::Changes(detail, age) => {
                 let age = u64::from(age) * u64::from(interval);
@@ -205,10 +259,28 @@ pub(crate) fn read_entries<'a>(
             }
         };
         let record =
-            Coding::new(age, tick_rate, detail).read(reader, tick, baseline.unwrap_or(&blank))?;
+            Coding::new(age, tick_rate, detail).read(reader, tick, baseline.unwrap_or(&BLANK))?;
         let events = read_events(reader, tick)?;
         if baseline.is_some() {
             entries.push((slot, Entry::Seen { introduced, record, events }));
+        }
+        Some(())
+    };
+    let mut labels = EntryWriter::START;
+    for _ in 0..count {
+        let (slot, form) = labels.read(reader)?;
+        read_entry(reader, slot, form)?;
+    }
+    for _ in 0..reader.number(0).filter(|&count| count <= (MAX_PLAYERS / BLOCK) as u64)? {
+        let BlockLabel { block, members, detail, age } = BlockLabel::read(reader)?;
+        reader.align();
+        for slot in slots_of(block, members) {
+            let form = match reader.flag()? {
+                true => Form::Introduction(detail),
+                false => Form::Changes(detail, age.into()),
+            };
+            read_entry(reader, slot, form)?;
+            reader.align();
         }
     }
     Some(entries)

@@ -37,7 +37,11 @@ impl<G: Game> EventLog<G> {
     }
 
     pub fn since(&self, slot: usize, tick: u64) -> impl Iterator<Item = &(u64, CodedEvent)> {
-        self.recent.get(slot).into_iter().flatten().skip_while(move |&&(at, _)| at <= tick)
+        // From the newest, since most entries need none.
+        self.recent.get(slot).into_iter().flat_map(move |recent| {
+            let count = recent.iter().rev().take_while(|&&(at, _)| at > tick).count();
+            recent.range(recent.len() - count..)
+        })
     }
 
     fn number_of(&mut self, event: &Event<G>) -> Option<usize> {

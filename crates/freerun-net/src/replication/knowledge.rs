@@ -1,4 +1,4 @@
-//! What the server knows that one client has of each other player, and so what the next entry needs.
+//! What the server knows that one client has of another player, and so what the next entry needs.
 //!
 //! An entry is a difference from the newest record that the client has acknowledged. In a large match on
 //! a link that loses nothing, it is *chained* instead: a difference from the last one sent, which is much
@@ -18,7 +18,7 @@ pub(super) enum Presence {
     Leaving,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Known {
     pub presence: Presence,
     /// Whether an entry was lost, so that the client cannot read those chained to it.
@@ -35,10 +35,9 @@ pub(super) struct Known {
     coarse: u32,
 }
 
-/// An entry on its way.
+/// How an entry was sent.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Sent {
-    pub slot: u16,
     pub detail: Detail,
     pub is_chained: bool,
 }
@@ -83,6 +82,12 @@ impl Known {
             Presence::Leaving if has_arrived => self.presence = Presence::Unknown,
             _ => {}
         }
+    }
+
+    /// Whether two agree on all that the client has, and on what was sent last, and have been
+    /// acknowledged after a snapshot.
+    pub fn agrees_after(&self, other: &Self, snapshot: u32) -> bool {
+        self.acknowledged > snapshot && *self == Self { since: self.since, ..*other }
     }
 
     /// The latest snapshots that brought a record, newest first, each with the detail of its motion.

@@ -6,13 +6,17 @@
 //! The [`world`], the [`bodies`] that the server moves and [`published`] values each go their own way.
 
 pub(crate) mod bodies;
+pub(crate) mod draft;
 pub(crate) mod event_log;
 pub(crate) mod history;
 pub(crate) mod interest;
 mod knowledge;
+mod nearest;
 pub(crate) mod others;
 pub(crate) mod playout;
 pub(crate) mod published;
+mod roster;
 pub(crate) mod scene;
 pub(crate) mod track;
+pub(crate) mod tree;
 pub(crate) mod world;

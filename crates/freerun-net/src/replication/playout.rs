@@ -1,6 +1,6 @@
 //! The clock that other players are shown by: far enough behind the snapshots to interpolate.
 
-use crate::replication::interest::NEAR_PERIOD;
+use crate::replication::draft::NEAR_PERIOD;
 
 /// How much faster or slower than real time the clock may run.
 const STEERING: f64 = 0.1;

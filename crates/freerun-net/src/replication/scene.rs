@@ -2,13 +2,14 @@
 
 use super::bodies::MovedBody;
 use super::event_log::EventLog;
-use super::history::History;
+use super::history::{Archive, History};
 use super::track::MEMORY;
+use super::tree::Tree;
 use crate::PlayerId;
 use crate::protocol::bits::BitWriter;
 use crate::protocol::delta::{Coding, Detail};
-use crate::protocol::record::Record;
-use crate::protocol::snapshot::{self, Form};
+use crate::protocol::record::{BLANK, Record};
+use crate::protocol::snapshot::{self, BLOCK, BlockLabel, Form, Members};
 use freerun::{BodyKey, DVec3, Game, Rules};
 use std::collections::BTreeMap;
 
@@ -23,6 +24,9 @@ pub(crate) struct Scene<'a, G: Game> {
     pub ids: &'a [Option<PlayerId>],
     pub histories: &'a [History],
     pub positions: &'a [Option<DVec3>],
+    pub archive: &'a Archive,
+    /// The positions, to find the nearest in.
+    pub tree: &'a Tree,
     /// The slots that have gained or lost a character since the clients' last snapshots.
     pub changed: &'a [(u64, u16)],
     pub event_log: &'a EventLog<G>,
@@ -50,76 +54,189 @@ impl Coded {
     pub const GONE: Self = Self { form: Form::Gone, start: 0, bits: 0 };
 }
 
-/// The entries that have been coded in this tick.
-#[derive(Debug, Default)]
-pub(crate) struct EntryCache {
-    /// For each slot, its latest entry. Each entry names the one before.
-    latest: Vec<Option<u32>>,
-    entries: Vec<(Need, Coded, Option<u32>)>,
-    bytes: Vec<u8>,
+/// The entries of a block's slots, one after another.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct CodedBlock {
+    /// Its members are all that have a character.
+    label: BlockLabel,
+    /// Where each slot's entry starts in the cache's bytes, and where the last ends.
+    edges: [u32; BLOCK + 1],
 }
 
-impl EntryCache {
-    pub fn reset(&mut self, slots: usize) {
+impl CodedBlock {
+    /// Only some of the members, or None if that leaves none.
+    #[inline]
+    pub fn only(mut self, members: Members) -> Option<Self> {
+        self.label.members &= members;
+        (self.label.members != 0).then_some(self)
+    }
+
+    #[inline]
+    pub fn bits(&self) -> usize {
+        BlockLabel::BITS + 8 * self.runs().map(|run| run.len()).sum::<usize>()
+    }
+
+    /// Where the members' entries are, with neighbours together.
+    #[inline]
+    fn runs(&self) -> impl Iterator<Item = std::ops::Range<usize>> {
+        let mut left = u32::from(self.label.members);
+        std::iter::from_fn(move || {
+            let first = (left != 0).then(|| left.trailing_zeros())?;
+            let end = first + (left >> first).trailing_ones();
+            left = left >> end << end;
+            Some(self.edges[first as usize] as usize..self.edges[end as usize] as usize)
+        })
+    }
+}
+
+/// For each slot or block, what has been coded for each need.
+#[derive(Debug)]
+struct Memo<T> {
+    /// Each names its latest entry, and each entry the one before.
+    latest: Vec<Option<u32>>,
+    entries: Vec<(Need, Option<u32>, T)>,
+}
+
+impl<T> Default for Memo<T> {
+    fn default() -> Self {
+        Self { latest: Vec::new(), entries: Vec::new() }
+    }
+}
+
+impl<T: Copy> Memo<T> {
+    fn reset(&mut self, count: usize) {
         self.latest.clear();
-        self.latest.resize(slots, None);
+        self.latest.resize(count, None);
         self.entries.clear();
-        self.bytes.clear();
     }
 
     #[inline]
-    pub fn entry<G: Game>(&mut self, slot: usize, need: Need, scene: &Scene<G>) -> Coded {
-        let mut next = self.latest[slot];
-        while let Some(&(known, coded, before)) = next.map(|index| &self.entries[index as usize]) {
-            if known == need {
-                return coded;
+    fn get(&mut self, index: usize, need: Need, code: impl FnOnce() -> T) -> T {
+        let mut next = self.latest[index];
+        while let Some((known, before, coded)) = next.map(|at| &self.entries[at as usize]) {
+            if *known == need {
+                return *coded;
             }
-            next = before;
+            next = *before;
         }
-        self.add(slot, need, scene)
-    }
-
-    #[inline]
-    pub fn copy(&self, coded: Coded, writer: &mut BitWriter) {
-        writer.append(&self.bytes[coded.start as usize..], coded.bits as usize);
-    }
-
-    fn add<G: Game>(&mut self, slot: usize, need: Need, scene: &Scene<G>) -> Coded {
-        let start = self.bytes.len();
-        let mut writer = BitWriter::after(std::mem::take(&mut self.bytes));
-        let form = scene.write(&mut writer, slot, need);
-        let coded =
-            Coded { form, start: start as u32, bits: (writer.bit_count() - start * 8) as u32 };
-        self.bytes = writer.finish();
-        self.entries.push((need, coded, self.latest[slot].replace(self.entries.len() as u32)));
+        let coded = code();
+        self.entries.push((need, self.latest[index].replace(self.entries.len() as u32), coded));
         coded
     }
 }
 
+/// The entries that have been coded in this tick.
+#[derive(Debug, Default)]
+pub(crate) struct EntryCache {
+    entries: Memo<Coded>,
+    blocks: Memo<CodedBlock>,
+    writer: BitWriter,
+}
+
+impl EntryCache {
+    pub fn reset(&mut self, slots: usize) {
+        self.entries.reset(slots);
+        self.blocks.reset(slots.div_ceil(BLOCK));
+        self.writer.align().clear();
+    }
+
+    #[inline]
+    pub fn entry<G: Game>(&mut self, slot: usize, need: Need, scene: &Scene<G>) -> Coded {
+        self.entries.get(slot, need, || scene.code_entry(&mut self.writer, slot, need))
+    }
+
+    #[inline]
+    pub fn block<G: Game>(&mut self, block: usize, need: Need, scene: &Scene<G>) -> CodedBlock {
+        self.blocks.get(block, need, || scene.code_block(&mut self.writer, block, need))
+    }
+
+    #[inline]
+    pub fn copy(&self, coded: Coded, writer: &mut BitWriter) {
+        writer.append(&self.writer.whole_bytes()[coded.start as usize..], coded.bits as usize);
+    }
+
+    #[inline]
+    pub fn copy_block(&self, coded: &CodedBlock, writer: &mut BitWriter) {
+        coded.label.write(writer);
+        let bytes = writer.align();
+        coded.runs().for_each(|run| bytes.extend_from_slice(&self.writer.whole_bytes()[run]));
+    }
+}
+
 impl<G: Game> Scene<'_, G> {
-    fn write(&self, writer: &mut BitWriter, slot: usize, need: Need) -> Form {
-        let track = &self.histories[slot].track;
-        let Some((player, record)) = self.ids[slot].zip(track.newest()) else { return Form::Gone };
-        let oldest = self.tick.saturating_sub(self.rules.ticks(MEMORY).into());
-        let shared = need.baseline.filter(|_| need.since >= oldest).zip(track.find(need.since));
-        let blank = Record::default();
-        let (form, age, (detail, baseline)) = match shared {
-            Some(shared) => {
-                let age = self.tick - need.since;
-                (Form::Changes(need.detail, (age / u64::from(self.interval)) as u32), age, shared)
+    /// How many snapshots come in some seconds. At least one.
+    pub fn snapshots(&self, seconds: f32) -> u32 {
+        (self.rules.ticks(seconds) / self.interval).max(1)
+    }
+
+    #[inline(never)]
+    fn code_entry(&self, writer: &mut BitWriter, slot: usize, need: Need) -> Coded {
+        let (start, baseline) = (writer.bit_count(), self.baseline(slot, need));
+        let form = match (self.write(writer, slot, need, baseline), baseline) {
+            (None, _) => Form::Gone,
+            (Some(()), None) => Form::Introduction(need.detail),
+            (Some(()), Some(_)) => Form::Changes(need.detail, self.age(need).into()),
+        };
+        let bits = (writer.bit_count() - start) as u32;
+        writer.align();
+        Coded { form, start: (start / 8) as u32, bits }
+    }
+
+    #[inline(never)]
+    fn code_block(&self, writer: &mut BitWriter, block: usize, need: Need) -> CodedBlock {
+        let mut label = BlockLabel { block, members: 0, detail: need.detail, age: self.age(need) };
+        let mut edges = [writer.align().len() as u32; BLOCK + 1];
+        for (bit, slot) in (block * BLOCK..).take(BLOCK).enumerate() {
+            if self.positions.get(slot).is_some_and(Option::is_some) {
+                let baseline = self.baseline(slot, need);
+                writer.flag(baseline.is_none());
+                label.members |= self.write(writer, slot, need, baseline).map_or(0, |()| 1 << bit);
             }
+            edges[bit + 1] = writer.align().len() as u32;
+        }
+        CodedBlock { label, edges }
+    }
+
+    /// The earliest tick that clients keep records of.
+    fn oldest(&self) -> u64 {
+        self.tick.saturating_sub(self.rules.ticks(MEMORY).into())
+    }
+
+    /// How many snapshots old a baseline is.
+    fn age(&self, need: Need) -> u16 {
+        ((self.tick - need.since.max(self.oldest())) / u64::from(self.interval)) as u16
+    }
+
+    /// The record that the client has of whoever has the slot now, if it has one.
+    fn baseline(&self, slot: usize, need: Need) -> Option<(Detail, &Record)> {
+        let detail = need.baseline.filter(|_| need.since >= self.oldest())?;
+        Some((detail, self.histories[slot].record(slot, need.since, self.archive)?))
+    }
+
+    /// Writes an entry, unless the slot has nobody to show.
+    fn write(
+        &self,
+        writer: &mut BitWriter,
+        slot: usize,
+        need: Need,
+        baseline: Option<(Detail, &Record)>,
+    ) -> Option<()> {
+        let history = &self.histories[slot];
+        let record = history.record(slot, self.tick, self.archive)?;
+        let (age, (detail, baseline)) = match baseline {
+            Some(baseline) => (self.tick - need.since, baseline),
             None => {
-                writer.bits(player.0, 64);
-                (Form::Introduction(need.detail), 0, (Detail::Full, &blank))
+                writer.bits(self.ids[slot]?.0, 64);
+                (0, (Detail::Full, &*BLANK))
             }
         };
         Coding::new(age, self.rules.tick_rate(), need.detail).write(
             writer,
-            (&need.detail.reduce(record.fields), &record.game),
-            (&detail.reduce(baseline.fields), &baseline.game),
+            (&need.detail.reduce(record.motion), &record.rest),
+            (&detail.reduce(baseline.motion), &baseline.rest),
         );
-        let events = self.event_log.since(slot, need.since.max(oldest));
-        snapshot::write_events(writer, self.tick, events);
-        form
+        let since = need.since.max(self.oldest()).max(history.present_since.saturating_sub(1));
+        snapshot::write_events(writer, self.tick, self.event_log.since(slot, since));
+        Some(())
     }
 }

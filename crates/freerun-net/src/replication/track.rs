@@ -43,12 +43,7 @@ impl Track {
     }
 
     pub fn find(&self, tick: u64) -> Option<&Record> {
-        // The server's tracks have a record for every tick, except between lives.
-        let back = usize::try_from(self.newest()?.tick.checked_sub(tick)?).ok()?;
-        let guess = self.records.len().checked_sub(back + 1).map(|index| &self.records[index]);
-        guess.filter(|record| record.tick == tick).or_else(|| {
-            self.records.get(self.records.binary_search_by_key(&tick, |record| record.tick).ok()?)
-        })
+        self.newest_first().find(|record| record.tick <= tick).filter(|it| it.tick == tick)
     }
 
     pub fn newest_first(&self) -> impl Iterator<Item = &Record> {

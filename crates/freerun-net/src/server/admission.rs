@@ -144,7 +144,7 @@ impl<G: Game> Server<G> {
         let loadout: Loadout =
             hello.loadout.abilities().filter(|&wish| self.config.loadout.allows(wish)).collect();
         let channel = Channel::new(session, self.config.packet_size);
-        let mut connection = Connection::new(channel, self.tick, loadout, hello.spectator);
+        let mut connection = Connection::new(channel, slot, self.tick, loadout, hello.spectator);
         connection.interest.set_hidden(slot, !hello.ghost);
         connection.notify(&Notice::Welcome(Welcome {
             player,

@@ -7,8 +7,8 @@ use std::time::Duration;
 
 /// The default bytes per second, which are enough for this many players, and what each further one adds.
 const BANDWIDTH: usize = 15_000;
-const BANDWIDTH_PLAYERS: usize = 400;
-const BANDWIDTH_PER_PLAYER: usize = 20;
+const BANDWIDTH_PLAYERS: usize = 300;
+const BANDWIDTH_PER_PLAYER: usize = 30;
 /// Fewer players than this are not worth a thread.
 const MIN_SHARE: usize = 16;
 
@@ -87,7 +87,7 @@ impl ServerConfig {
 
     /// Sets the bytes per second, on the wire, that each client's snapshots may take.
     ///
-    /// By default it is 15,000, and 20 more for each player past the 400th.
+    /// By default it is 15,000, and 30 more for each player past the 300th.
     pub fn with_bandwidth(self, bandwidth: usize) -> Self {
         Self { bandwidth: Some(bandwidth), ..self }
     }

@@ -4,13 +4,14 @@ use super::{Player, ServerConfig};
 use crate::prediction::agreement::Agreement;
 use crate::prediction::contact::View;
 use crate::prediction::input_buffer::InputBuffer;
-use crate::protocol::bits::{BitWriter, to_bytes};
+use crate::protocol::bits::to_bytes;
 use crate::protocol::channel::{Channel, Kind};
 use crate::protocol::inputs::{Claim, Inputs};
 use crate::protocol::reliable::RESEND_AFTER;
 use crate::protocol::snapshot::Header;
 use crate::protocol::{Change, Notice};
-use crate::replication::interest::{Interest, Workspace};
+use crate::replication::draft::Workspace;
+use crate::replication::interest::Interest;
 use crate::replication::scene::Scene;
 use crate::{Disconnect, Sight, Viewpoint};
 use freerun::{DVec3, Game, Input, Loadout, Rules};
@@ -57,11 +58,17 @@ pub(super) struct Connection<G: Game> {
 }
 
 impl<G: Game> Connection<G> {
-    pub fn new(channel: Channel, tick: u64, loadout: Loadout, is_spectator: bool) -> Self {
+    pub fn new(
+        channel: Channel,
+        slot: usize,
+        tick: u64,
+        loadout: Loadout,
+        is_spectator: bool,
+    ) -> Self {
         Self {
             channel,
             agreement: Agreement::default(),
-            interest: Interest::default(),
+            interest: Interest::new(slot),
             joined_at: tick,
             inputs: InputBuffer::default(),
             loadout,
@@ -201,7 +208,7 @@ impl<G: Game> Connection<G> {
         scene: &Scene<G>,
         work: &mut Workspace,
     ) {
-        let mut writer = BitWriter::after(Vec::with_capacity(scene.budget + 8));
+        let mut writer = std::mem::take(&mut work.writer);
         let header = Header {
             tick: scene.tick,
             behind: own.map(|own| scene.tick - own.state.tick()),
@@ -221,6 +228,8 @@ impl<G: Game> Connection<G> {
             work,
         );
         self.channel.flush_reliable();
-        self.channel.send(Kind::Snapshot, &writer.finish());
+        self.channel.send(Kind::Snapshot, writer.align());
+        writer.align().clear();
+        work.writer = writer;
     }
 }

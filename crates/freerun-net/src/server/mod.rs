@@ -24,8 +24,9 @@ use crate::protocol::bits::from_bytes;
 use crate::protocol::channel::{Kind, Packet};
 use crate::protocol::{Identity, Request};
 use crate::replication::event_log::EventLog;
-use crate::replication::history::History;
+use crate::replication::history::{Archive, History};
 use crate::replication::published::Published;
+use crate::replication::tree::Tree;
 use crate::{Disconnect, Error, PlayerId};
 use admission::Unconnected;
 use connection::Connection;
@@ -53,6 +54,9 @@ pub struct Server<G: Game = ()> {
     players: Vec<Option<Player<G>>>,
     histories: Vec<History>,
     capsules: Vec<Option<Capsule>>,
+    archive: Archive,
+    /// Where each character may be met.
+    whereabouts: Tree,
     spawns_taken: usize,
     /// How often the level has changed, and until which tick the round waits for those who load it.
     round: u32,
@@ -83,6 +87,8 @@ impl<G: Game> Server<G> {
             players: Vec::new(),
             histories: Vec::new(),
             capsules: Vec::new(),
+            archive: Archive::default(),
+            whereabouts: Tree::default(),
             spawns_taken: 0,
             round: 0,
             waiting_until: None,

@@ -1,7 +1,6 @@
 //! A character on the server.
 
 use crate::prediction::schedule::EffectSchedule;
-use crate::protocol::record::Record;
 use crate::{PlayerId, Sight};
 use freerun::{
     BodyKey, Capsule, Contact, Effect, Event, Game, Geometry, Input, Rules, Scratch, State, step,
@@ -22,8 +21,6 @@ pub struct Player<G: Game = ()> {
     triggers: Vec<(u64, BodyKey)>,
     /// Its obstacles and its targets.
     pub(super) met: [Vec<Capsule>; 2],
-    /// What others are to see of this tick, until the server has taken it.
-    pub(super) record: Option<Record>,
     pub(super) sight: Sight,
     pub(super) round_trip: Duration,
     /// The tick of the teleport that brings it back within bounds.
@@ -44,7 +41,6 @@ impl<G: Game> Player<G> {
             events: Vec::new(),
             triggers: Vec::new(),
             met: Default::default(),
-            record: None,
             sight: Sight::default(),
             round_trip: Duration::ZERO,
             returns_at: 0,

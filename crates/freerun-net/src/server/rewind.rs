@@ -1,7 +1,7 @@
 //! Lag compensation: the other players and the bodies that the server moves, where a client saw them.
 
 use super::Server;
-use crate::replication::track::pose_between;
+use crate::replication::track::{pose_between, show};
 use crate::{PlayerId, Sight};
 use freerun::{Appearance, BodyKey, Capsule, DVec3, Game, Geometry, Layers, Ray, RayHit};
 
@@ -117,8 +117,11 @@ impl<G: Game> Server<G> {
                 let unseen = history.was_another_life(sight.others)
                     || connection.is_some_and(|connection| connection.interest.is_hidden(slot));
                 let player = player.as_ref().filter(|player| player.id() != viewer && !unseen)?;
-                let seen = history.track.appearance(sight.others, rules, &pose_of)?;
-                Some((player.id(), seen, history.track.newest()?.layers()))
+                let record = |tick| history.record(slot, tick, &self.archive);
+                let before = (sight.others as u64).max(history.present_since);
+                let seen =
+                    show(record(before)?, record(before + 1), sight.others, rules, &pose_of)?;
+                Some((player.id(), seen, record(self.tick)?.layers()))
             },
         )
     }

@@ -5,8 +5,9 @@ use super::{Connection, Player, Server};
 use crate::Viewpoint;
 use crate::protocol::OVERHEAD;
 use crate::protocol::channel::frame_size;
-use crate::replication::interest::Workspace;
+use crate::replication::draft::Workspace;
 use crate::replication::scene::Scene;
+use crate::replication::tree::{Bounds, Tree};
 use freerun::{DVec3, Game};
 
 /// The fewest bytes that a snapshot is allowed.
@@ -17,6 +18,7 @@ const MIN_BUDGET: usize = 32;
 pub(super) struct Snapshots {
     /// By slot, and packed together since every snapshot reads many.
     positions: Vec<Option<DVec3>>,
+    tree: Tree,
     /// The slots that have lately gained or lost a character, each with the tick.
     changed: Vec<(u64, u16)>,
     /// One for each thread.
@@ -38,6 +40,7 @@ impl Snapshots {
                 self.changed.push((tick, slot));
             }
         }
+        self.tree.update(self.positions.iter().map(|it| it.map(|it| Bounds::around(it, 0.0))));
     }
 }
 
@@ -45,7 +48,7 @@ impl<G: Game> Server<G> {
     pub(super) fn send_snapshots(&mut self) {
         let (tick, interval, rules) = (self.tick, self.interval, self.rules.at(self.tick));
         self.snapshots.follow(&self.players, tick, interval);
-        let Snapshots { positions, changed, workspaces } = &mut self.snapshots;
+        let Snapshots { positions, tree, changed, workspaces } = &mut self.snapshots;
         let bandwidth = self.config.bandwidth(self.slots.len());
         let on_the_wire = bandwidth * interval as usize / rules.tick_rate() as usize;
         let size = on_the_wire.saturating_sub(OVERHEAD).clamp(MIN_BUDGET, self.config.packet_size);
@@ -57,7 +60,9 @@ impl<G: Game> Server<G> {
             bodies: &self.world.moved,
             ids: &self.ids,
             histories: &self.histories,
+            archive: &self.archive,
             positions,
+            tree,
             changed,
             event_log: &self.event_log,
         };

@@ -6,8 +6,9 @@ use crate::prediction::contact::{Placed, View, Viewer, WithCharacters, reaches};
 use crate::prediction::schedule::RulesSchedule;
 use crate::protocol::Notice;
 use crate::protocol::record::Record;
-use crate::replication::history::History;
+use crate::replication::history::{Archive, History};
 use crate::replication::interest::Interest;
+use crate::replication::tree::{Bounds, Tree};
 use crate::{PlayerId, ServerConfig, Sight};
 use freerun::tuning::Others;
 use freerun::{Capsule, Game, Geometry, Region, Sink, World};
@@ -26,57 +27,77 @@ struct Stage<'a, G: Game> {
     /// Both by slot. The capsules are from before anyone was stepped.
     capsules: &'a [Option<Capsule>],
     histories: &'a [History],
+    archive: &'a Archive,
+    whereabouts: &'a Tree,
+}
+
+/// The slots from `first` on, which one thread steps.
+struct Share<'a, G: Game> {
+    first: usize,
+    players: &'a mut [Option<Player<G>>],
+    connections: &'a mut [Option<Connection<G>>],
+    /// For what others will see of them.
+    records: &'a mut [Option<Record>],
+}
+
+impl<G: Game> Share<'_, G> {
+    fn split(self, size: usize) -> impl ExactSizeIterator<Item = Self> {
+        let parts = self.players.chunks_mut(size).zip(self.connections.chunks_mut(size));
+        let parts = parts.zip(self.records.chunks_mut(size)).enumerate();
+        parts.map(move |(index, ((players, connections), records))| Self {
+            first: self.first + index * size,
+            players,
+            connections,
+            records,
+        })
+    }
 }
 
 impl<G: Game> Server<G> {
     pub(super) fn step_characters(&mut self, geometry: &dyn Geometry) {
-        self.step_with(|stage, players, connections| {
-            stage.advance_all(0, players, connections, geometry)
-        });
+        self.step_with(|stage, everyone| stage.advance_all(everyone, geometry));
     }
 
     /// A `World` can be shared between threads, which a `dyn Geometry` cannot.
     pub(super) fn step_characters_in_parallel(&mut self, world: &World) {
-        let share = self.config.share_of(self.players.len());
-        self.step_with(|stage, players, connections| {
-            let shares = players.chunks_mut(share).zip(connections.chunks_mut(share));
-            in_parallel(shares.enumerate(), |(index, (players, connections))| {
-                stage.advance_all(index * share, players, connections, world);
-            });
+        let size = self.config.share_of(self.players.len());
+        self.step_with(|stage, everyone| {
+            in_parallel(everyone.split(size), |share| stage.advance_all(share, world));
         });
     }
 
-    fn step_with(
-        &mut self,
-        advance: impl FnOnce(&Stage<G>, &mut [Option<Player<G>>], &mut [Option<Connection<G>>]),
-    ) {
-        let rules = self.rules.at(self.tick);
+    fn step_with(&mut self, advance: impl FnOnce(&Stage<G>, Share<G>)) {
+        let (tick, rules) = (self.tick, self.rules.at(self.tick));
         self.capsules.clear();
         let capsule = |player: &Option<Player<G>>| Some(player.as_ref()?.state.capsule(rules));
         self.capsules.extend(self.players.iter().map(capsule));
+        let slots = self.capsules.iter().zip(&mut self.histories);
+        self.whereabouts
+            .update(slots.map(|(capsule, history)| {
+                Some(history.begin_step(tick, capsule.as_ref()?, rules))
+            }));
+        let mut records = self.archive.next_list(self.players.len(), rules);
         let stage = Stage {
-            tick: self.tick,
+            tick,
             interval: self.interval,
             config: &self.config,
             rules: &self.rules,
             capsules: &self.capsules,
             histories: &self.histories,
+            archive: &self.archive,
+            whereabouts: &self.whereabouts,
         };
-        advance(&stage, &mut self.players, &mut self.connections);
-        self.keep_records();
+        let (players, connections) = (&mut self.players[..], &mut self.connections[..]);
+        advance(&stage, Share { first: 0, players, connections, records: &mut records });
+        self.archive.push(tick, records);
+        self.log_events();
     }
 
-    fn keep_records(&mut self) {
-        let (tick, rules) = (self.tick, self.rules.at(self.tick));
+    fn log_events(&mut self) {
         let known = self.event_log.common_events().len();
-        for (slot, (player, history)) in
-            self.players.iter_mut().zip(&mut self.histories).enumerate()
-        {
-            let Some(Player { state, events, record, .. }) = player else { continue };
-            if let Some(record) = record.take() {
-                history.push(record, &state.capsule(rules), rules);
-            }
-            events.iter().for_each(|event| self.event_log.note(slot, tick, event));
+        for (slot, player) in self.players.iter().enumerate() {
+            let events = player.as_ref().map_or(&[][..], Player::events);
+            events.iter().for_each(|event| self.event_log.note(slot, self.tick, event));
         }
         for number in known..self.event_log.common_events().len() {
             self.notify_all(&Notice::CommonEvent(self.event_log.common_events()[number].clone()));
@@ -85,22 +106,17 @@ impl<G: Game> Server<G> {
 }
 
 impl<G: Game> Stage<'_, G> {
-    /// Advances the characters of the slots from `first` on, and captures what others will see of them.
-    fn advance_all(
-        &self,
-        first: usize,
-        players: &mut [Option<Player<G>>],
-        connections: &mut [Option<Connection<G>>],
-        geometry: &dyn Geometry,
-    ) {
+    /// Advances some characters, and captures what others will see of them.
+    fn advance_all(&self, share: Share<G>, geometry: &dyn Geometry) {
         let rules = self.rules.at(self.tick);
-        for ((player, connection), history) in
-            players.iter_mut().zip(connections).zip(&self.histories[first..])
-        {
-            let Some(player) = player else { continue };
-            self.advance(player, connection.as_mut(), geometry);
-            player.record =
-                Some(Record::capture(&player.state, self.tick, history.lives, rules, geometry));
+        let slots = share.players.iter_mut().zip(share.connections).zip(share.records);
+        for (((player, connection), record), slot) in slots.zip(share.first..) {
+            *record = player.as_mut().map(|player| {
+                self.advance(player, connection.as_mut(), geometry);
+                let history = &self.histories[slot];
+                let past = (history.lives, history.record(slot, self.tick - 1, self.archive));
+                Record::capture(&player.state, self.tick, past, rules, geometry)
+            });
         }
     }
 
@@ -171,15 +187,16 @@ struct Neighbours<'a, G: Game> {
 impl<G: Game> Neighbours<'_, G> {
     fn gather(&self, region: &Region, sink: &mut Sink<'_>) {
         let met = &mut self.met.borrow_mut()[usize::from(region.for_shot)];
-        for (slot, history) in self.stage.histories.iter().enumerate() {
-            let capsule = if history.may_reach(region) { self.capsule(slot, region) } else { None };
-            if let Some(capsule) = capsule.filter(|capsule| reaches(capsule, region)) {
+        self.stage.whereabouts.visit(Bounds { min: region.min, max: region.max }, |slot| {
+            if let Some(capsule) =
+                self.capsule(slot, region).filter(|capsule| reaches(capsule, region))
+            {
                 sink.character(&capsule);
                 if met.iter().all(|known| known.key != capsule.key) {
                     met.push(capsule);
                 }
             }
-        }
+        });
     }
 
     fn capsule(&self, slot: usize, region: &Region) -> Option<Capsule> {
@@ -193,8 +210,8 @@ impl<G: Game> Neighbours<'_, G> {
             return None;
         }
         let records = interest.arrivals(slot, viewer.interval).filter_map(|(tick, detail)| {
-            let record = history.track.find(tick)?;
-            Some(Record { fields: detail.reduce(record.fields), ..record.clone() })
+            let record = history.record(slot, tick, self.stage.archive)?;
+            Some(Record { motion: detail.reduce(record.motion), ..record.clone() })
         });
         let must_be_close = self.is_blocked && !region.for_shot;
         let is_close = |known: &Capsule| {
