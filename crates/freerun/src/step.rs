@@ -51,7 +51,7 @@ pub fn step<'s, G: Game>(
     let mut character = Character::new(state, input, rules, geometry, scratch);
     character.aim();
     for effect in effects {
-        character.apply(*effect);
+        character.apply_before_the_world_moves(*effect);
     }
     character.follow_world();
     character.grow_into_profile();

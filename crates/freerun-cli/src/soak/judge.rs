@@ -229,7 +229,8 @@ impl<'a> Judge<'a> {
         let saw = |kind: &str| self.scratch.events().iter().any(|event| event.kind() == kind);
         self.ground = state.ground().map(|ground| ground.id.body).or(self.ground);
         let pose = self.ground.and_then(|body| geometry.pose(body, rules.moment(state.tick())));
-        let pushed = self.terms.scene(state.tick()).platform_travel(&capsule, capsule.radius);
+        let scene = self.terms.scene(state.tick());
+        let pushed = scene.platform_travel(&capsule, capsule.radius, None);
         let hit = self.scratch.contacts().iter().map(|contact| contact.speed).fold(0.0, f32::max);
         // A platform can squeeze a capsule out sideways, and a walker may take several stairs in a tick.
         let sideways = SLIP + capsule.radius * if pushed > 0.0 { 1.0 } else { 0.5 };
@@ -255,6 +256,7 @@ impl<'a> Judge<'a> {
             is_disturbed: is_disturbed || state.tick() <= self.held_until,
             changed_move: saw("started") || saw("ended") || self.in_volume_at == state.tick(),
             finished_mantle: self.scratch.events().contains(&Event::ended("mantle", "finished")),
+            is_shoved: pushed > 0.0 && scene.platform_travel(&capsule, 0.0, state.base()) > 0.0,
             touched_speed: hit + SQUEEZE * pushed / rules.dt(),
             leeway: [sideways, if on_foot { f32::INFINITY } else { sideways + stairs + tucked }],
         }

@@ -37,6 +37,8 @@ pub struct Sample {
     /// Whether a move began or ended, or a volume acted: either may set the speed for part of a tick.
     pub changed_move: bool,
     pub finished_mantle: bool,
+    /// Whether a platform that it does not ride moved against it.
+    pub is_shoved: bool,
     /// The most speed that anything touched in this tick could have given or taken.
     pub touched_speed: f32,
     /// How far the solver may move it with no speed: horizontally, and up or down.
@@ -50,7 +52,7 @@ pub struct Watch {
     changed: f32,
     /// The ends of the latest brief spells, under steady input.
     changes: VecDeque<Sample>,
-    /// The sum of a mantle's horizontal velocities, which points at its ledge. `None` once disturbed.
+    /// The sum of a mantle's horizontal velocities, which points at its ledge. `None` once it was knocked aside.
     advance: Option<Vec3>,
 }
 
@@ -93,7 +95,7 @@ impl Watch {
             }
         }
         self.advance = match self.advance {
-            _ if now.mode != "mantle" || now.is_disturbed => None,
+            _ if now.mode != "mantle" || now.is_disturbed || now.is_shoved => None,
             _ if last.mode != "mantle" || now.finished_mantle => Some(Vec3::ZERO),
             advance => advance.map(|sum| sum + exit),
         };

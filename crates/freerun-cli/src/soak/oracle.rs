@@ -100,9 +100,11 @@ impl<'s, 'a> Scene<'s, 'a> {
     }
 
     /// The farthest that a platform which touches a capsule, or nearly, has moved there in this tick.
-    pub fn platform_travel(self, capsule: &Capsule, gap: f32) -> f32 {
+    pub fn platform_travel(self, capsule: &Capsule, gap: f32, except: Option<BodyKey>) -> f32 {
         let (centre, reach) = (capsule.centre(), 0.5 * capsule.height + gap);
-        let platforms = self.around(centre, reach).filter(|group| group.mover.is_some());
+        let platforms = self
+            .around(centre, reach)
+            .filter(|group| group.mover.is_some_and(|(key, _)| Some(key) != except));
         let travels = platforms.filter_map(|group| {
             let local = group.pose(self.moment).to_local(centre);
             let travel = group.pose(self.before()).to_world(local).distance(centre) as f32;

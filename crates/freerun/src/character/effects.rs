@@ -84,6 +84,13 @@ impl<G: Game> Character<'_, G> {
         }
     }
 
+    /// Applies one of a step's own effects, which finds the moving bodies where the last tick left them.
+    pub(crate) fn apply_before_the_world_moves(&mut self, effect: Effect) {
+        self.space.see_movers_at(0.0);
+        self.apply(effect);
+        self.space.see_movers_at(1.0);
+    }
+
     /// Whether a knockback has taken away the grip of its feet.
     pub fn is_staggered(&self) -> bool {
         self.state.influences.stagger > 0

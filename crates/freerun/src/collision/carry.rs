@@ -168,6 +168,12 @@ impl Space<'_> {
         set.seal();
     }
 
+    /// Has later queries gather the moving bodies anew, as they are a share of the way through the tick.
+    pub(crate) fn see_movers_at(&mut self, share: f32) {
+        self.cache.movers.share = share;
+        (self.cache.moving.covers, self.cache.asked) = (Extent::default(), None);
+    }
+
     /// Poses the moving bodies, unless they already are so.
     #[inline]
     fn advance_movers(&mut self, share: f32) {

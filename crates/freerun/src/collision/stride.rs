@@ -97,9 +97,9 @@ impl Solver<'_, '_> {
     fn stay_standing(&mut self, velocity: Vec3, gravity: Vec3) {
         if velocity.length_squared() <= gravity.length() * self.dimensions.radius {
             self.find_ground(SUPPORT_GAP, Vec3::ZERO);
-            if self.body.ground.is_none() && self.is_supported() {
-                self.find_wedge();
-            }
+        }
+        if self.body.ground.is_none() && self.is_supported() {
+            self.find_wedge();
         }
     }
 
@@ -312,7 +312,8 @@ impl Solver<'_, '_> {
         }
         let (up, radius) = (self.body.up, self.dimensions.radius);
         let outward = rest.normal.reject(up).normalize_or_zero();
-        let speed = walker.velocity.dot(outward);
+        // A wall across the gap takes away the speed that would carry it over.
+        let speed = self.clip(walker.velocity, Response::Glancing).dot(outward);
         speed > 0.0
             && speed * speed > walker.gravity.length() * radius
             && !self.has_ground_beyond(rest, band.high)

@@ -194,3 +194,15 @@ fn a_jump_that_follows_gravity_keeps_its_take_off_speed_and_is_stretched() {
         }
     }
 }
+
+#[test]
+fn a_turn_of_gravity_on_a_moving_deck_is_the_same_as_at_rest() {
+    for rate in RATES {
+        let [at_rest, aboard] = [[0.0; 3], [6.0, 2.0, -3.0]].map(|deck| {
+            let mut run = platformer().rate(rate).aboard(deck).among([floor()]);
+            run.wait(0.2).apply(Effect::freeze(1.0)).ticks(1);
+            run.apply(Effect::gravity([3.0, -18.0, 2.0])).ticks(2).now().position
+        });
+        assert!(at_rest.distance(aboard) < 1e-3, "{rate} Hz: {aboard:?}, not {at_rest:?}");
+    }
+}

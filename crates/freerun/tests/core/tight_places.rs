@@ -319,3 +319,17 @@ fn a_tick_ends_early_only_at_great_speed_among_very_many_triangles() {
     let substeps = limits::MAX_EXAMINED as f64 / (0.25 * 2.0 * 24.0 * 24.0);
     assert!((1.0..0.1575 * (substeps + 1.0)).contains(&travelled(24, 990.0)));
 }
+
+#[test]
+fn a_walker_on_an_edge_stays_on_it_while_it_pushes_at_a_wall_across_the_gap() {
+    for rate in RATES {
+        let bodies = [
+            block([-9.0, -9.0, -40.0], [0.0, 0.0, 40.0]),
+            block([0.5, -9.0, -40.0], [9.0, 9.0, 40.0]),
+        ];
+        let mut run = with_preset(Preset::Quake).rate(rate).at([-0.2, 0.0, 0.0]).among(bodies);
+        run.stick(0.27, 0.96).wait(2.0);
+        assert!(run.since(0.5).iter().all(|frame| frame.grounded), "{rate} Hz");
+        assert_near(run.now().position.x, 0.5 - RADIUS, 1e-3);
+    }
+}

@@ -18,8 +18,6 @@ const RECOVERY_SPEED: f32 = 4.0;
 const SNAGGED: f32 = 1.0;
 /// A rope that pulls a walker more steeply than this, as a sine, lifts it instead of dragging it.
 const LIFTING: f32 = 0.55;
-/// A rope that hauls more steeply than this keeps a character from landing.
-const SKIDDING: f32 = 0.5;
 
 /// The character relative to the anchor.
 #[derive(Clone, Copy)]
@@ -67,12 +65,11 @@ pub(super) fn swing<G: Game>(
                 reeled,
             );
             character.set_velocity(end.velocity + carried);
-            // Hauled at the angle that lifts it, it would land and be lifted again on every tick.
-            let is_hauled = reeled > 0.0 || carried.length() > SAME_MOTION;
-            let distance = end.offset.length();
-            let skids = is_hauled
-                && distance >= rope.length - TAUT
-                && -end.offset.dot(character.up()) > SKIDDING * distance;
+            // Hauled along uneven ground, it would land and be dragged off again every few ticks.
+            let is_hauled = character.held(Button::Reel) && rope.length > grapple.min_length
+                || carried.length() > SAME_MOTION;
+            let (distance, below) = (end.offset.length(), -end.offset.dot(character.up()));
+            let skids = is_hauled && distance >= rope.length - TAUT && below > 0.0;
             let response = if skids { Response::Climbing } else { Response::Glancing };
             character.travel(end.offset - offset + towed, response);
         }

@@ -80,3 +80,14 @@ fn a_volume_in_the_open_is_climbed_and_one_on_a_wall_is_walked_past() {
         with_preset(Preset::Parkour).among([floor(), rope(), wall(&[[-9.0, 0.4], [9.0, 0.4]])]);
     assert_eq!(modes(run.forward().wait(1.0)), ["walk"]);
 }
+
+#[test]
+fn a_swimmer_who_lifts_off_the_top_of_a_sunken_ladder_does_not_take_it() {
+    for setup in everywhere() {
+        let shelf = as_ladder(block([-9.0, -30.0, -3.0], [0.1, -5.0, 3.0]));
+        let mut run = setup.at([0.0, -5.0, 0.0]).among([sea(), shelf]);
+        run.stick(0.0, 0.3).hold(Button::Crouch).wait(1.0);
+        assert!(run.events_of_kind("started").len() <= 2, "{:?}", modes(&run));
+        assert_eq!(modes(&run), ["swim"]);
+    }
+}
