@@ -34,6 +34,7 @@
 //! | `files` | Level files and hot-reloaded tuning: `LevelFile`, `SolidLevel`, `ActiveTuning` |
 //! | `draco`, `meshopt` | Level files that are compressed in that way |
 //! | `net` | Hosting and joining: `NetServer`, `NetClient`, `RemotePlayer` |
+//! | `nav` | Characters that find their own way: `Navigator`, `NavGraph` |
 //! | `avian` | Avian's colliders as the world: `Hitbox`, `PushForce`, `ColliderSurface`, `NotSolid` |
 //! | `animation` | A rigged figure with an animation for each mode: `AnimatedFigure` |
 //! | `gizmos` | Lines for the capsule, contacts and rope: `CharacterGizmos` |
@@ -60,6 +61,8 @@ mod files;
 mod gizmos;
 mod input;
 mod level;
+#[cfg(feature = "nav")]
+mod nav;
 #[cfg(feature = "net")]
 mod net;
 mod placement;
@@ -74,6 +77,8 @@ mod step;
 pub use freerun;
 #[cfg(feature = "files")]
 pub use freerun_files;
+#[cfg(feature = "nav")]
+pub use freerun_nav;
 #[cfg(feature = "net")]
 pub use freerun_net;
 
@@ -105,6 +110,8 @@ pub mod prelude {
     pub use crate::level::{
         CollisionWorld, MovementVolume, Platform, ReplicatedBody, Solid, SpawnPoint, UnusableShape,
     };
+    #[cfg(feature = "nav")]
+    pub use crate::nav::{NavGraph, Navigator};
     #[cfg(feature = "net")]
     pub use crate::net::{
         ClientTransport, NetClient, NetClientEvent, NetServer, NetServerEvent, RemotePlayer,
@@ -118,7 +125,7 @@ pub mod prelude {
 }
 
 /// Compiles the code in the manual.
-#[cfg(all(doctest, feature = "animation", feature = "avian", feature = "files", feature = "net"))]
+#[cfg(all(doctest, feature = "animation", feature = "avian", feature = "files", feature = "nav"))]
 #[doc = include_str!("../../../docs/bevy.md")]
 struct Manual;
 

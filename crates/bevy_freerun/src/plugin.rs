@@ -163,6 +163,8 @@ impl<G: Game> Plugin for FreerunPlugin<G> {
         crate::files::build::<G>(app, self.schedule);
         #[cfg(feature = "gizmos")]
         crate::gizmos::build::<G>(app);
+        #[cfg(feature = "nav")]
+        crate::nav::build::<G>(app, self.schedule);
         #[cfg(feature = "net")]
         crate::net::build::<G>(app, self.schedule);
     }

@@ -6,6 +6,7 @@
 //! | `venue` | The level that is played, and its changes |
 //! | `play`, `script`, `replay`, `online` | What moves the characters: one for each [`Activity`] |
 //! | `look`, `figure`, `ui` | The world, the characters and the screen |
+//! | `routes` | Routes, the bots that follow them, and what can be reached |
 //! | `workbench`, `race`, `pictures` | Tuning, the timed run, and pictures of a scripted run |
 
 mod args;
@@ -16,6 +17,7 @@ mod pictures;
 mod play;
 mod race;
 mod replay;
+mod routes;
 mod script;
 mod setup;
 #[cfg(test)]
@@ -54,7 +56,7 @@ fn build(args: &Args) -> Outcome<App> {
     add_game(&mut app, args, setup)?;
     app.insert_resource(ui::Screen { hud: !args.no_hud, help: true, ..default() })
         .add_plugins((ui::plugin, look::plugin, figure::plugin))
-        .add_plugins((workbench::plugin, race::gates::plugin));
+        .add_plugins((workbench::plugin, race::gates::plugin, routes::drawing::plugin));
     if let Some(shoot) = shoot {
         app.insert_resource(shoot).add_plugins(pictures::plugin);
     }
@@ -80,7 +82,7 @@ fn add_game(app: &mut App, args: &Args, setup: Setup) -> Outcome<()> {
         .insert_resource(venue::Atlas::with(&setup.venue.stage))
         .insert_resource(setup.bench)
         .add_plugins((venue::plugin, play::plugin, script::plugin, replay::plugin, race::plugin))
-        .add_plugins(online::plugin);
+        .add_plugins((online::plugin, routes::plugin));
     let world = app.world_mut();
     setup.venue.install(world);
     if let Some(script) = setup.script {

@@ -150,6 +150,11 @@ impl CollisionWorld {
     /// It leaves out Avian's moving bodies and solids that have been moved by their `Transform`.
     /// With one level file and nothing else, it is the hash that `freerun serve` has for that file.
     pub fn identity(&self) -> u64 {
+        self.lasting().fingerprint()
+    }
+
+    /// The bodies that are there now and that the engine does not move, as if they had always been.
+    pub(crate) fn lasting(&self) -> freerun::World {
         let driven = self.mirrors.values().filter(|mirror| mirror.driven);
         let driven: HashSet<BodyKey> =
             driven.flat_map(|mirror| &mirror.bodies).map(|b| b.0).collect();
@@ -160,7 +165,7 @@ impl CollisionWorld {
                 lasting.insert(key, body.clone()).ok();
             }
         }
-        lasting.fingerprint()
+        lasting
     }
 
     pub(crate) fn is_solid(&self, key: BodyKey) -> bool {

@@ -9,6 +9,8 @@ mod camera;
 mod files;
 mod frames;
 mod input;
+#[cfg(feature = "nav")]
+mod nav;
 #[cfg(feature = "net")]
 mod net;
 #[cfg(feature = "net")]

@@ -151,8 +151,8 @@ impl Rig {
         }
     }
 
-    /// Runs frames while other threads load assets.
-    #[cfg(feature = "files")]
+    /// Runs frames while other threads load or build something.
+    #[cfg(any(feature = "files", feature = "nav"))]
     pub fn until(&mut self, what: &str, done: impl Fn(&mut Self) -> bool) {
         for _ in 0..60_000 {
             self.update();

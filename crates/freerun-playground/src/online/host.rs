@@ -1,15 +1,18 @@
 //! A server on a thread of its own. The host joins it like anyone else, and so feels the same link.
 
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
 use std::thread::{self, JoinHandle};
 
 use bevy::prelude::*;
 use freerun::{Effect, Rules, Tuning};
+use freerun_nav::Graph;
 use freerun_net::udp::{Access, Metronome, ServerSocket};
-use freerun_net::{Bot, PlayerId, Server, ServerConfig, ServerEvent};
+use freerun_net::{PlayerId, Server, ServerConfig, ServerEvent};
 
 use super::Request;
+use super::bots::Tourist;
 use crate::play::{loadout, teleport};
 use crate::setup::Outcome;
 use crate::venue::Venue;
@@ -18,6 +21,7 @@ enum Order {
     Tune(Box<Tuning>),
     Level(Box<Venue>),
     Bots(usize),
+    Graph(Option<Arc<Graph>>),
     Stop,
 }
 
@@ -47,6 +51,7 @@ impl Host {
             world: venue.level.world().clone(),
             venue: venue.clone(),
             bots: Vec::new(),
+            graph: None,
         };
         let (orders, inbox) = mpsc::channel();
         let thread =
@@ -74,6 +79,11 @@ impl Host {
     pub fn set_bots(&mut self, count: usize) {
         self.bots = count;
         self.order(Order::Bots(count));
+    }
+
+    /// Gives the bots the graph on which they find their routes.
+    pub fn set_graph(&self, graph: Option<Arc<Graph>>) {
+        self.order(Order::Graph(graph));
     }
 
     pub(super) fn set_tuning(&mut self, tuning: &Tuning) {
@@ -115,7 +125,8 @@ struct Game {
     venue: Venue,
     /// The level, with its doors as they now are.
     world: freerun::World,
-    bots: Vec<(PlayerId, Bot)>,
+    bots: Vec<(PlayerId, Tourist)>,
+    graph: Option<Arc<Graph>>,
 }
 
 impl Game {
@@ -127,6 +138,10 @@ impl Game {
                 Ok(Order::Tune(tuning)) => self.server.set_tuning(*tuning).map(drop),
                 Ok(Order::Level(venue)) => self.set_level(*venue),
                 Ok(Order::Bots(count)) => self.set_bots(count),
+                Ok(Order::Graph(graph)) => {
+                    self.graph = graph;
+                    Ok(())
+                }
                 Err(TryRecvError::Empty) => {
                     metronome.wait_with(|| self.socket.receive(&mut self.server));
                     self.tick()
@@ -144,7 +159,8 @@ impl Game {
         self.socket.receive(&mut self.server);
         for (id, bot) in &mut self.bots {
             if let Some(player) = self.server.player(*id) {
-                let input = bot.input(player.state(), self.server.rules(), &self.world);
+                let level = (&self.venue, &self.world, self.graph.as_deref());
+                let input = bot.input(player.state(), self.server.rules(), level);
                 self.server.drive(*id, input)?;
             }
         }
@@ -172,7 +188,7 @@ impl Game {
 
     fn set_level(&mut self, venue: Venue) -> Result<(), freerun_net::Error> {
         self.server.change_level(config_for(&venue))?;
-        (self.world, self.venue) = (venue.level.world().clone(), venue);
+        (self.world, self.venue, self.graph) = (venue.level.world().clone(), venue, None);
         let bots = self.bots.len();
         self.set_bots(0).and_then(|()| self.set_bots(bots))
     }
@@ -187,7 +203,7 @@ impl Game {
             let id = PlayerId(u64::from(u32::MAX) - number as u64);
             self.server
                 .add_local(id, spawns[(number + 1) % spawns.len()].state(self.server.rules()))?;
-            self.bots.push((id, Bot::new(number as u64)));
+            self.bots.push((id, Tourist::new(number as u64)));
         }
         Ok(())
     }

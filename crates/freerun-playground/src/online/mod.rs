@@ -1,5 +1,6 @@
 //! Hosting and joining, over a link that can be made worse.
 
+mod bots;
 mod host;
 mod panel;
 mod request;

@@ -3,6 +3,7 @@
 mod online;
 mod outputs;
 mod reloading;
+mod routes;
 mod samples;
 
 use std::fs;

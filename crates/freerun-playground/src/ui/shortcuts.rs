@@ -23,6 +23,9 @@ pub enum Shortcut {
     JumpStyle(Option<JumpStyle>),
     Record,
     Watch,
+    Route,
+    SendBot,
+    Reach,
 }
 
 /// A key, the text on its cap, and what it does.
@@ -46,6 +49,8 @@ pub const KEYS: &[(&str, &[Bound])] = &[
     ]),
     ("Tuning", &[(KeyCode::KeyT, "T", Shortcut::Panel)]),
     ("Record, watch", &[(KeyCode::KeyO, "O", Shortcut::Record), (KeyCode::KeyP, "P", Shortcut::Watch)]),
+    ("Route, send a bot", &[(KeyCode::KeyJ, "J", Shortcut::Route), (KeyCode::KeyK, "K", Shortcut::SendBot)]),
+    ("What can be reached", &[(KeyCode::KeyL, "L", Shortcut::Reach)]),
     ("Gizmos", &[(KeyCode::KeyG, "G", Shortcut::Gizmos)]),
     ("Menu, online", &[(KeyCode::Escape, "Esc", Shortcut::Menu)]),
     ("Hide this", &[(KeyCode::KeyH, "H", Shortcut::Help)]),
