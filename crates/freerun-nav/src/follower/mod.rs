@@ -315,7 +315,9 @@ impl<G: Game> Follower<G> {
             Attempt::observe(&crossing.aim, view.state, view.rules, view.geometry, memory);
         match attempt.memory.progress {
             Progress::Going => {
-                return Some(view.graph.manoeuvres[crossing.manoeuvre as usize].input(&mut attempt));
+                return Some(
+                    view.graph.manoeuvres[crossing.manoeuvre as usize].input(&mut attempt),
+                );
             }
             Progress::Failed => self.fail_leg(view),
             Progress::Landed => self.land(view, crossing, to),

@@ -63,15 +63,20 @@ fn paint_tiles(
         let colour = colour_of(tile).with_alpha(OPACITY).to_linear().to_f32_array();
         let corners = tile.corners.map(|corner| corner.to_bevy());
         let middle = corners[0].midpoint(corners[2]);
-        [0, 1, 2, 0, 2, 3].map(|at| (middle.lerp(corners[at], PAINTED) + Vec3::Y * TILE_HEIGHT, colour))
+        [0, 1, 2, 0, 2, 3]
+            .map(|at| (middle.lerp(corners[at], PAINTED) + Vec3::Y * TILE_HEIGHT, colour))
     });
     let (positions, colours): (Vec<Vec3>, Vec<[f32; 4]>) = corners.unzip();
     let mesh = Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
         .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, positions)
         .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, colours)
         .with_computed_flat_normals();
-    let material =
-        StandardMaterial { unlit: true, alpha_mode: AlphaMode::Blend, cull_mode: None, ..default() };
+    let material = StandardMaterial {
+        unlit: true,
+        alpha_mode: AlphaMode::Blend,
+        cull_mode: None,
+        ..default()
+    };
     commands.spawn((
         Tiles,
         Mesh3d(meshes.add(mesh)),

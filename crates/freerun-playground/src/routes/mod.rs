@@ -77,9 +77,15 @@ fn share_graph(nav: Res<NavGraph>, host: If<Res<Host>>) {
 }
 
 /// The point that the hero looks at. From a wall, it is the floor below.
-fn pointed_at(state: &CharacterState, cues: &CharacterCues, rules: &MovementRules, world: &CollisionWorld) -> Option<DVec3> {
+fn pointed_at(
+    state: &CharacterState,
+    cues: &CharacterCues,
+    rules: &MovementRules,
+    world: &CollisionWorld,
+) -> Option<DVec3> {
     let moment = rules.moment(state.tick());
-    let cast = |from, direction| freerun::Ray::new(from, direction, POINTING_RANGE, moment).cast(&**world);
+    let cast =
+        |from, direction| freerun::Ray::new(from, direction, POINTING_RANGE, moment).cast(&**world);
     let hit = cast(cues.eye.position, cues.eye.rotation * -freerun::Vec3::Z)?;
     let off_the_surface = hit.point.offset(hit.normal * rules.tuning().body.radius);
     Some(cast(off_the_surface, -state.up())?.point)

@@ -29,7 +29,8 @@ fn the_route_leads_where_the_player_points_and_a_bot_runs_it() {
     let mut game = home.start("@/islands.obj --spawn 0,0,0 --tuning platformer").unwrap();
     let player = game.the::<Player>().unwrap();
     let eyes = game.world().get::<CharacterCues>(player).unwrap().eye.position.y as f32;
-    game.world_mut().get_mut::<Controls>(player).unwrap().pitch = -(eyes / 10.0).atan().to_degrees();
+    game.world_mut().get_mut::<Controls>(player).unwrap().pitch =
+        -(eyes / 10.0).atan().to_degrees();
     game.frames(2);
     game.world_mut().write_message_batch([Shortcut::Route, Shortcut::SendBot, Shortcut::Reach]);
 

@@ -229,7 +229,8 @@ fn hang<G: Game>(character: &mut Character<'_, G>) -> Option<Reason> {
     let stance = grip.normal * (tuning.body.radius + 1e-3) - up * hang_depth(character);
     let wanted = (feet.to(grip.point) + stance).clamp_length(distance + SETTLE_SPEED * dt);
     let moved = character.travel(wanted, Response::Upright).moved;
-    character.set_velocity(moved / dt);
+    // A stair that it was lifted onto gives no speed.
+    character.set_velocity(moved.clamp_length(wanted.length()) / dt);
     character.later().ledge.above = character.state().position().to(grip.point).dot(up) + 0.0;
     character.is_grounded().then_some("landed")
 }

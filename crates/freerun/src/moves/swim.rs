@@ -33,6 +33,8 @@ const MAX_BUOYANCY: f32 = 1.15;
 const BANK_REACH: f32 = 0.15;
 const BANK_ANGLE: f32 = 45.0;
 const BANK_SPEED: f32 = 4.0;
+/// How far past the side of the water a swimmer goes on swimming, as a share of the radius.
+const CLEAR_SHARE: f32 = 0.5;
 
 table! {
     /// The `swim` table. Speeds are through the water.
@@ -104,7 +106,7 @@ impl<G: Game> Move<G> for Swim {
             return depth(character).is_none().then_some("climbed_out");
         }
         stroke(character, before);
-        depth(character).is_none().then(|| stand_up(character))
+        has_left(character).then(|| stand_up(character))
     }
 
     fn end(&self, character: &mut Character<'_, G>, _reason: Reason) {
@@ -133,9 +135,21 @@ fn floating_depth<G: Game>(character: &Character<'_, G>) -> f32 {
 
 /// How far below the surface the feet are, unless the water is shallow enough to wade.
 fn depth<G: Game>(character: &mut Character<'_, G>) -> Option<f32> {
+    depth_at(character, Vec3::ZERO)
+}
+
+/// Whether it is out of the water. Through a side it must be a little way out, or a current that
+/// pushes it out and a stick that pushes it in would change the mode every few ticks.
+fn has_left<G: Game>(character: &mut Character<'_, G>) -> bool {
+    let heading = character.level(character.velocity()).normalize_or_zero();
+    let behind = heading * (-CLEAR_SHARE * character.tuning().body.radius);
+    depth(character).is_none() && depth_at(character, behind).is_none()
+}
+
+fn depth_at<G: Game>(character: &mut Character<'_, G>, offset: Vec3) -> Option<f32> {
     character.volumes().find(|(_, volume)| volume.water)?;
     let (floating, swim) = (floating_depth(character), &character.tuning().swim);
-    let waist = character.state().position().offset(character.up() * (WADING * floating));
+    let waist = character.state().position().offset(offset + character.up() * (WADING * floating));
     // Any deeper than this, the surface does not yet slow a swimmer who is rising.
     let limit = floating + SURFACE_LAYER + max(swim.speed, swim.float_speed) / SURFACING_RATE;
     character.depth_in(waist, limit, |volume| volume.water).map(|above| above + WADING * floating)

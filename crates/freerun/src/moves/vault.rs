@@ -100,7 +100,7 @@ impl<G: Game> Move<G> for Vault {
         (plan.left, plan.ticks) = (plan.left - moved.dot(ahead), plan.ticks.saturating_add(1));
         character.later().vault.plan = Some(plan);
         if rules.seconds(plan.ticks) > plan.rise_time + plan.length / plan.speed + OVERDUE {
-            character.set_velocity(moved / dt);
+            character.set_velocity((moved / dt).clamp_length(plan.speed));
             return Some("blocked");
         }
         let done = plan.left <= 0.0;
