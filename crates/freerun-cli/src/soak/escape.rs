@@ -64,14 +64,16 @@ fn attempt(
     })
 }
 
-/// Whether the capsule, at its present height, fits all along a straight way out.
+/// Whether the capsule, at its present height, fits all along a straight way out, which no platform then closes.
 fn is_open(terms: Terms, state: &State, way: Vec3) -> bool {
-    let scene = terms.scene(state.tick());
     let Capsule { feet, up, height, radius, .. } = state.capsule(terms.rules);
     (1..=SAMPLES).all(|n| {
         let feet = feet.offset(way * (MARGIN * DISTANCE * f32::from(n) / f32::from(SAMPLES)));
-        scene
-            .overlap(&Capsule::new(feet, up, height, radius))
-            .is_none_or(|(depth, _)| depth < TOUCH)
+        let capsule = Capsule::new(feet, up, height, radius);
+        (0..=SAMPLES).all(|later| {
+            let wait = terms.rules.ticks(ATTEMPT_TIME * f32::from(later) / f32::from(SAMPLES));
+            let scene = terms.scene(state.tick() + u64::from(wait));
+            scene.overlap(&capsule).is_none_or(|(depth, _)| depth < TOUCH)
+        })
     })
 }
