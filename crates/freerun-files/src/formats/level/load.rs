@@ -11,7 +11,7 @@ use crate::{Error, Result};
 
 impl Level {
     /// The extensions of the files that are levels, in lower case.
-    pub const EXTENSIONS: &[&str] = &["glb", "gltf", "obj", "map"];
+    pub(crate) const EXTENSIONS: &[&str] = &["glb", "gltf", "obj", "map"];
 
     /// Loads a `.glb`, `.gltf`, `.obj` or `.map` file, or the built-in level that `path` names.
     pub fn load(path: impl AsRef<Path>, options: &LevelOptions) -> Result<Self> {

@@ -140,6 +140,7 @@ impl Level {
     }
 
     /// As [`Level::warnings`], without starting the search for a floor to learn whether it fails.
+    #[doc(hidden)]
     pub fn warnings_so_far(&self) -> &[String] {
         let outcome = self.search.as_ref().and_then(Search::finished);
         outcome.map_or(&self.warnings, |outcome| &outcome.warnings)

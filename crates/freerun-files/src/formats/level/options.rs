@@ -102,12 +102,12 @@ impl LevelOptions {
     }
 
     /// The scale, unless it is left to the format.
-    pub fn given_scale(&self) -> Option<f64> {
+    pub(crate) fn given_scale(&self) -> Option<f64> {
         self.scale
     }
 
     /// The up axis, unless it is left to the format.
-    pub fn given_up(&self) -> Option<UpAxis> {
+    pub(crate) fn given_up(&self) -> Option<UpAxis> {
         self.up
     }
 

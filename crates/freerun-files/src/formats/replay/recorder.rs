@@ -84,6 +84,7 @@ impl<W: Write, G: Game> Recorder<W, G> {
 
     /// Lowers the size in bytes at which the recording ends.
     #[must_use]
+    #[doc(hidden)]
     pub fn with_size_limit(mut self, bytes: u64) -> Self {
         self.writer.limit = bytes.min(record::FILE_BYTES);
         self

@@ -136,6 +136,7 @@ impl<G: Game> Scenario<G> {
     }
 
     /// Notes those changes in a recording, for an engine that steps the character itself.
+    #[doc(hidden)]
     pub fn record_changes(
         &self,
         step: u64,

@@ -93,3 +93,18 @@ fn with_no_room_on_top_it_stays_and_can_drop_or_leap() {
         assert!(leap.distance(DVec3::new(-5.0, 6.0, 0.0)) < 0.01, "{leap:?}");
     }
 }
+
+#[test]
+fn shimmying_onto_a_stair_gives_no_speed() {
+    for setup in everywhere() {
+        // The feet hang 1.43 m up, over a landing at 1.3 m that has a stair of 0.3 m on it.
+        let landing = block([0.0, 0.0, 1.0], [1.0, 1.3, 3.0]);
+        let mut run =
+            hanging(setup, [tower(3.5), landing, block([0.0, 0.0, 2.0], [1.0, 1.6, 3.0])]);
+        let began = run.now().time;
+        run.stick(1.0, 0.0).until(|now| now.mode != "ledge");
+        // It goes along at 1.5 m/s, and settles at up to 4.
+        assert!(run.since(began).iter().all(|frame| frame.velocity.length() < 5.6));
+        assert!(run.now().grounded);
+    }
+}

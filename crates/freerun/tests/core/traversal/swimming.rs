@@ -110,3 +110,20 @@ fn a_teleport_out_of_water_raises_the_same_events_with_any_scratch() {
     step(&mut state, &run.input, &[teleport], &run.rules, &run.world, &mut fresh);
     assert_eq!(run.apply(teleport).ticks(1).now().events, fresh.events());
 }
+
+#[test]
+fn walking_into_a_current_through_the_side_of_the_water_does_not_flicker() {
+    for setup in everywhere() {
+        let outflow = volume("outflow", [1.0, -1.0, -9.0], [9.0, 5.0, 9.0], |water| {
+            (water.water, water.current) = (true, Vec3::X * -5.0);
+        });
+        let mut run = setup.among([floor(), outflow]);
+        run.stick(0.0, 0.2).wait(4.0);
+        let swims = run.frames.chunk_by(|a, b| a.mode == b.mode).filter(|it| it[0].mode == "swim");
+        // It is carried half a radius out at up to 5 m/s, and walks back at 1.2 m/s.
+        let spells: Vec<f64> = swims.map(|spell| spell.len() as f64 * run.dt()).collect();
+        assert!(spells.len() > 1, "it never came out");
+        assert!(spells[..spells.len() - 1].iter().all(|&spell| spell >= 0.5 * RADIUS / 5.0));
+        assert!(spells.len() as f64 <= 4.0 / (0.5 * RADIUS / 1.2), "{spells:?}");
+    }
+}
