@@ -14,6 +14,7 @@ mod level;
 mod moves;
 mod offline;
 mod online;
+mod routes;
 mod scene;
 mod step;
 mod tuning;

@@ -1,13 +1,16 @@
-//! `FreerunCharacter3D`: its properties, signals and controls. Its other methods are in `effects` and `queries`.
+//! `FreerunCharacter3D`: its properties, signals and controls. Its other methods are in the files beside this.
 
 mod actor;
+mod data;
 mod effects;
 mod input;
 mod presence;
 mod queries;
 mod signals;
+mod travel;
 
-pub use actor::{Actor, Data, Role};
+pub use actor::Actor;
+pub use data::{Data, Role};
 pub use input::{InputReader, add_missing_actions};
 
 use crate::convert::{IntoGodot, vector};
@@ -157,6 +160,10 @@ impl FreerunCharacter3D {
     /// It left an area. The area is null if it is gone.
     #[signal]
     fn volume_exited(volume: StringName, area: Option<Gd<Node3D>>);
+
+    /// It has reached the target of `travel_to`.
+    #[signal]
+    fn arrived();
 
     /// Holds a button or lets it go: `jump`, `sprint`, `crouch`, `glide`, `grapple`, `reel`, `blink`,
     /// `stim`, or one of a `FreerunMove`.

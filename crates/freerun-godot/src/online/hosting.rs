@@ -171,7 +171,7 @@ impl Hosting {
             actor.follow_node();
             let data = &mut *actor.data.borrow_mut();
             if data.role != Role::Guest {
-                _ = server.drive(player, data.controls.take());
+                _ = server.drive(player, data.next_input(&*self.venue.scene.world.borrow()));
             }
             for effect in data.effects.drain(..) {
                 // A client that is told ahead of time predicts the effect, and is not corrected.

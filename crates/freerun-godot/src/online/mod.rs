@@ -12,13 +12,10 @@ mod peer;
 mod server;
 
 use crate::errors::Outcome;
-use crate::scene::{Change, Kind, Scene};
+use crate::scene::{Change, Kind, SETTLING_TICKS, Scene, world_of};
 use freerun_net::Delivery;
 use godot::prelude::*;
 use std::rc::Rc;
-
-/// CSG builds its shapes a frame after it is added, so the scene is read only after this many ticks.
-const SETTLING_TICKS: u8 = 2;
 
 thread_local! {
     /// Each server and client holds a copy.
@@ -38,11 +35,8 @@ struct Venue {
 
 impl Venue {
     fn around(node: &Gd<Node>) -> Outcome<Self> {
-        let viewport = node.is_inside_tree().then(|| node.get_viewport()).flatten();
-        let world = viewport.and_then(|viewport| viewport.find_world_3d());
-        let world = world.ok_or("the node must be in the scene tree before it goes online")?;
         Ok(Self {
-            scene: Scene::new(world.instance_id()),
+            scene: Scene::new(world_of(node)?),
             settling: SETTLING_TICKS,
             _session: SESSIONS.with(Rc::clone),
         })

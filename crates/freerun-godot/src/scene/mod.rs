@@ -11,10 +11,23 @@ pub use labels::IGNORE;
 pub use mirror::{Change, Kind, Mirror, note_node, note_shape};
 
 use crate::driver;
+use crate::errors::Outcome;
 use freerun::{Contact, Moment, World};
 use godot::prelude::*;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
+
+/// CSG builds its shapes a frame after it is added, so a scene that is read once waits this many ticks.
+pub const SETTLING_TICKS: u8 = 2;
+
+/// The `World3D` that a node is in.
+pub fn world_of(node: &Gd<Node>) -> Outcome<InstanceId> {
+    let viewport = node.is_inside_tree().then(|| node.get_viewport()).flatten();
+    let world = viewport.and_then(|viewport| viewport.find_world_3d());
+    Ok(world
+        .ok_or_else(|| format!("the {} must be in the scene tree first", node.get_class()))?
+        .instance_id())
+}
 
 /// One `World3D`, as characters meet it.
 pub struct Scene {

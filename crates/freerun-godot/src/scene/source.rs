@@ -8,7 +8,7 @@ use crate::convert::{IntoGodot, split};
 use crate::errors::Outcome;
 use crate::level::FreerunLevel3D;
 use freerun::{BodyKey, Pose, World};
-use godot::classes::{AnimatableBody3D, PhysicsBody3D, RigidBody3D, StaticBody3D};
+use godot::classes::{AnimatableBody3D, Path3D, PhysicsBody3D, RigidBody3D, StaticBody3D};
 use godot::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -17,8 +17,9 @@ const LONGEST_MOVE: f32 = 3.0;
 /// Scales that differ by less than this share are the same, and the rest is rounding.
 const SAME_SCALE: f32 = 1e-4;
 
+/// Whether it may be one, or may have been: a path can have lost its metadata since.
 pub fn is_source(node: &Gd<Node>) -> bool {
-    Reader::of(node).is_some()
+    Reader::of(node).is_some() || node.clone().try_cast::<Path3D>().is_ok()
 }
 
 /// A piece that is in the world.

@@ -1,7 +1,7 @@
 extends "../case.gd"
 ## A client against a server in another process, in real time.
 
-## A loaded machine can stall either process for so long that inputs are lost, which is a correction.
+## A loaded machine can stall a process until inputs are lost, which causes a correction.
 const ATTEMPTS := 4
 
 var due := 0
