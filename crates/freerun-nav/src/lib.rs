@@ -47,6 +47,8 @@ mod stored;
 pub use build::Builder;
 pub use follower::{Follower, Status};
 pub use graph::Graph;
+#[doc(hidden)]
+pub use manoeuvre::move_begun;
 pub use manoeuvre::{Aim, Attempt, Manoeuvre, Range, Site};
 pub use reach::{Access, Escape, Pit, Reach, Tile};
 pub use route::{NoRoute, Route};

@@ -1,7 +1,8 @@
 //! A level as flat pieces in the lattice's space, and cutting them to a square.
 
-use freerun::{Body, DVec3, Game, Moment, Surface, Tuning, Vec3, World};
+use freerun::{Body, DVec3, Game, Moment, PrimitiveId, Surface, Vec3};
 
+use super::Setting;
 use super::bounds::{Bounds, Mover};
 use crate::lattice::Lattice;
 
@@ -32,12 +33,9 @@ impl Facet {
 }
 
 /// Every facet of a world.
-pub(super) fn facets<G: Game>(
-    world: &World,
-    movers: &[Mover],
-    tuning: &Tuning<G>,
-    lattice: &Lattice,
-) -> Vec<Facet> {
+pub(super) fn facets<G: Game>(setting: &Setting<'_, G>) -> Vec<Facet> {
+    let (Setting { still, movers, solids, lattice, .. }, tuning) =
+        (setting, setting.rules.tuning());
     let flattest = libm::cos(f64::from(tuning.body.max_slope + 0.01).to_radians());
     let mut facets = Vec::new();
     let mut add = |corners: [DVec3; 3], depth: f64, kind: Kind| {
@@ -47,7 +45,7 @@ pub(super) fn facets<G: Game>(
         facets.push(Facet { corners, normal, depth, kind });
     };
     let mut boxes: Vec<Bounds> = movers.iter().flat_map(Mover::path).collect();
-    for (_, body) in world.bodies(0).chain(world.volumes(0)).filter(|(_, body)| !body.is_moving()) {
+    for (key, body) in still.bodies(0).chain(still.volumes(0)) {
         let kind = match body.volume() {
             None if body.surface().launch == Vec3::ZERO => Kind::Floor(body.surface()),
             Some(volume) if volume.water && tuning.swim.enabled => Kind::Water,
@@ -63,9 +61,10 @@ pub(super) fn facets<G: Game>(
             }
             _ => Kind::Obstacle,
         };
-        each_primitive(body, lattice, |corners, radius| {
+        each_primitive(body, lattice, |index, corners, radius| {
             if radius == 0.0 {
-                return add(corners, 0.0, kind);
+                let is_underside = solids.faces_up(PrimitiveId { body: key, index }) == Some(false);
+                return add(corners, 0.0, if is_underside { Kind::Obstacle } else { kind });
             }
             // A sphere or a capsule is an obstacle with a narrow strip of floor along its top.
             boxes.push(Bounds::around(corners).grown(radius));
@@ -84,19 +83,19 @@ pub(super) fn facets<G: Game>(
     facets
 }
 
-/// Visits the corners and the radius of a still body's primitives, in the lattice's space.
+/// Visits the index, the corners and the radius of a still body's primitives, in the lattice's space.
 pub(super) fn each_primitive(
     body: &Body,
     lattice: &Lattice,
-    mut visit: impl FnMut([DVec3; 3], f64),
+    mut visit: impl FnMut(u32, [DVec3; 3], f64),
 ) {
     let (pose, mut primitives) = (body.pose(Moment::new(0, 1)), Vec::new());
     body.shape()
         .for_each_primitive(|index, corners, radius| primitives.push((index, corners, radius)));
     primitives.sort_by_key(|(index, ..)| *index);
-    for (_, corners, radius) in primitives {
+    for (index, corners, radius) in primitives {
         let corners = corners.map(|corner| lattice.local(pose.to_world(corner.as_dvec3())));
-        visit(corners, f64::from(radius / lattice.spacing));
+        visit(index, corners, f64::from(radius / lattice.spacing));
     }
 }
 

@@ -75,11 +75,11 @@ fn each_approach<G: Game>(
         along(foot, top, DVec3::X * (half.x + RUN_UP));
         along(foot, top, DVec3::Z * (half.z + RUN_UP));
     } else if volume.line.is_some() {
-        each_primitive(body, lattice, |[from, to, _], _| {
+        each_primitive(body, lattice, |_, [from, to, _], _| {
             along(from, to, (to - from).reject(DVec3::Y).normalize_or_zero() * RUN_UP);
         });
     } else if body.surface().ladder && tuning.ladder.enabled {
-        each_primitive(body, lattice, |corners @ [a, b, c], _| {
+        each_primitive(body, lattice, |_, corners @ [a, b, c], _| {
             let (normal, [foot, top]) =
                 ((b - a).cross(c - a).normalize_or_zero(), upright(Bounds::around(corners)));
             if normal.y.abs() < 0.7 {
@@ -103,7 +103,7 @@ impl<G: Game> Prover<'_, G> {
     pub fn enter(&mut self, Entrance { place, point }: Entrance) {
         let Round { map, patches, .. } = self.round;
         let (start, patch) = (map.position(place), &patches.all[patches.of(place) as usize]);
-        self.times.start_from(patch.id);
+        self.start_from(patch.id);
         let straight = Aim::new(start, point, map.lattice.across(start, point).normalize_or_zero());
         let mut aim = straight;
         let (mut trial, is_kept) = self.prove(place, index::ENTER, aim);
@@ -146,7 +146,7 @@ impl<G: Game> Prover<'_, G> {
         let Some(spot) = self.deck_of(mover) else { return };
         let (Round { map, patches, .. }, stops) = (self.round, self.stops(mover, spot));
         for on in &stops {
-            self.times.start_from(patches.of(on.place));
+            self.start_from(patches.of(on.place));
             for off in stops.iter().filter(|off| off.deck.to(on.deck).length() > map.height) {
                 let target = Some(map.position(off.place));
                 let aim = Aim::new(map.position(on.place), on.deck, Vec3::ZERO);

@@ -14,11 +14,15 @@ const FURTHEST: f32 = 120.0;
 /// A target is tried if the way there takes more than a straight run multiplied by the first and
 /// with the second added: for plain manoeuvres, and for those that use up an ability.
 const DETOUR: [[f32; 2]; 2] = [[1.4, 0.7], [2.0, 2.0]];
-/// From one patch, each manoeuvre looks at this many targets at most, and fails at this many.
-const LOOKS: usize = 48;
-const FAILURES: usize = 6;
-/// After this many failures to get to one region, the rest are kept for others.
-const FAILURES_PER_REGION: usize = 2;
+/// Further than this many metres, a target is tried only if no way to it is known at all.
+const NEARBY: f32 = 28.0;
+/// From one patch, each manoeuvre looks at this many targets at most, and is played for this many seconds.
+const LOOKS: usize = 24;
+const PLAYING_TIME: f32 = 12.0;
+/// A fall of this many of the character's heights is worth a glide.
+const GREAT_HEIGHT: f32 = 5.0;
+/// After this many seconds of failing to get to one region, the rest are kept for others.
+const FAILING_TIME: f32 = 3.0;
 
 /// The place of a patch that is nearest to a point and fit for a manoeuvre.
 pub(super) fn nearest_in(map: &Map, patch: &Patch, point: DVec3) -> Option<u32> {
@@ -28,8 +32,9 @@ pub(super) fn nearest_in(map: &Map, patch: &Patch, point: DVec3) -> Option<u32> 
 }
 
 impl<G: Game> Prover<'_, G> {
-    /// Runs, jumps and glides off a patch in each direction, to see where that leads.
-    pub fn leave_edges(&mut self, patch: &Patch) {
+    /// Runs and jumps off a patch in each direction, and perhaps glides, to see where that leads.
+    pub fn leave_edges(&mut self, patch: &Patch, glides: bool) {
+        self.start_from(patch.id);
         let Round { map, setting, .. } = self.round;
         let tuning = setting.rules.tuning();
         for (step, bit) in AROUND.into_iter().zip(0..) {
@@ -51,11 +56,15 @@ impl<G: Game> Prover<'_, G> {
                 continue;
             }
             let (fall, _) = self.prove(start, index::DROP, aim);
+
+            let height = map.lattice.rise(fall.end, aim.start);
             if fall.ending == Ending::Out {
                 continue;
             }
-            self.prove(start, index::JUMP, aim);
-            if tuning.wingsuit.enabled && map.lattice.rise(fall.end, aim.start) > 5.0 * map.height {
+            // From a great height, a jump lands much where a drop does.
+            if height < GREAT_HEIGHT * map.height {
+                self.prove(start, index::JUMP, aim);
+            } else if glides && tuning.wingsuit.enabled {
                 self.prove(start, index::GLIDE, aim);
             }
         }
@@ -68,12 +77,17 @@ impl<G: Game> Prover<'_, G> {
         if map.place(patch.places[0]).stance == Stance::Swimming {
             return;
         }
+        self.start_from(patch.id);
         let detour = DETOUR[usize::from(play.needs() != Loadout::NONE)];
-        let (mut looks, mut failed_regions) = (0, Vec::new());
+        let (mut looks, mut failures) = (0, Vec::<(u32, f32)>::new());
         for (other, limit) in self.wanted(patch, patch.centre, range, detour) {
             let region = map.place(other.places[0]).region;
-            let failures = failed_regions.iter().filter(|&&failed| failed == region).count();
-            if failures >= FAILURES_PER_REGION || self.times.is_within(other.id, limit) {
+            let wasted: f32 = failures
+                .iter()
+                .filter(|(failed, _)| *failed == region)
+                .map(|(_, seconds)| seconds)
+                .sum();
+            if wasted >= FAILING_TIME || self.times.is_within(other.id, limit) {
                 continue;
             }
             let Some([edge, near]) = facing_places(map, patch, other) else { continue };
@@ -88,13 +102,13 @@ impl<G: Game> Prover<'_, G> {
             // The nearest place may be on the very edge, which leaves no room for error.
             let target = self.further(near, heading, 0.5 * map.lattice.spacing);
             let start = self.run_up(edge, heading);
-            let aims = play.aims(&mut self.site([start, edge], map.position(target)));
-            if !aims.is_empty() && !aims.into_iter().any(|aim| self.prove(start, manoeuvre, aim).1)
-            {
-                failed_regions.push(region);
+            let (before, aims) =
+                (self.played, play.aims(&mut self.site([start, edge], map.position(target))));
+            if !aims.into_iter().any(|aim| self.prove(start, manoeuvre, aim).1) {
+                failures.push((region, self.played - before));
             }
             looks += 1;
-            if looks == LOOKS || failed_regions.len() == FAILURES {
+            if looks == LOOKS || self.played > PLAYING_TIME {
                 return;
             }
         }
@@ -111,7 +125,7 @@ impl<'a, G: Game> Prover<'a, G> {
         range: Range,
         [factor, seconds]: [f32; 2],
     ) -> Vec<(&'a Patch, f32)> {
-        let Round { map, patches, .. } = self.round;
+        let Round { map, patches, overview, .. } = self.round;
         // Middles are further apart than edges.
         let (slack, height) = (4.0 * map.lattice.spacing, map.height);
         let deepest =
@@ -126,13 +140,19 @@ impl<'a, G: Game> Prover<'a, G> {
                 let in_range = rise < range.up + height
                     && map.lattice.across(from, other.centre).length()
                         < range.across_at(rise) + slack;
-                let limit = from.to(other.centre).length() / map.speed * factor + seconds;
-                (can_leave && can_arrive && in_range && !self.times.is_within(other.id, limit))
-                    .then_some((other, limit))
+                let distance = from.to(other.centre).length();
+                let is_new = distance < NEARBY || !overview.joins(patch.id, other.id);
+                let limit = distance.min(NEARBY) / map.speed * factor + seconds;
+                (can_leave
+                    && can_arrive
+                    && in_range
+                    && is_new
+                    && !self.times.is_within(other.id, limit))
+                .then_some((distance, other, limit))
             });
-        let mut near: Vec<(&Patch, f32)> = near.collect();
-        near.sort_unstable_by_key(|(other, limit)| (limit.to_bits(), other.id));
-        near
+        let mut near: Vec<(f32, &Patch, f32)> = near.collect();
+        near.sort_unstable_by_key(|(distance, other, _)| (distance.to_bits(), other.id));
+        near.into_iter().map(|(_, other, limit)| (other, limit)).collect()
     }
 }
 

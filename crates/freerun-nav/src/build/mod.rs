@@ -9,6 +9,7 @@ mod leaps;
 mod patches;
 mod places;
 mod prover;
+mod solids;
 mod threads;
 mod walks;
 
@@ -19,6 +20,7 @@ use freerun::{BodyKey, DVec3, Error, Game, Loadout, Rules, Scratch, Vec3, World}
 use self::bounds::{Bounds, Mover};
 use self::patches::{Overview, Patches};
 use self::prover::{Found, Prover, Round};
+use self::solids::Solids;
 use self::threads::Workers;
 use crate::lattice::Lattice;
 use crate::manoeuvre::built_in;
@@ -138,7 +140,7 @@ impl<'a, G: Game> Builder<'a, G> {
         let mut round =
             |share: f32,
              loadout: Loadout,
-             jobs: usize,
+             jobs: Vec<usize>,
              work: &(dyn Fn(&mut Prover<'_, G>, usize) + Sync)| {
                 let overview = Overview::new(map, &patches, loadout);
                 let round = Round {
@@ -148,7 +150,6 @@ impl<'a, G: Game> Builder<'a, G> {
                     overview,
                     manoeuvres: &self.manoeuvres,
                 };
-                let jobs: Vec<usize> = (0..jobs).collect();
                 let found: Vec<Found> = workers.run(
                     done..done + share,
                     &jobs,
@@ -162,22 +163,40 @@ impl<'a, G: Game> Builder<'a, G> {
                 map.index();
                 done += share;
             };
-        round(0.0, Loadout::NONE, entrances.len(), &|prover, job| prover.enter(entrances[job]));
-        round(each, Loadout::NONE, patches.all.len(), &|prover, job| {
-            prover.times.start_from(job as u32);
-            prover.leave_edges(&patches.all[job]);
+        let waves = || {
+            WAVES.iter().map(|wave| {
+                let is_in_wave = |&patch: &usize| wave.contains(&(patch as f64 * SCATTER).fract());
+                (
+                    each * (wave.end - wave.start) as f32,
+                    (0..patches.all.len()).filter(is_in_wave).collect(),
+                )
+            })
+        };
+        round(0.0, Loadout::NONE, (0..entrances.len()).collect(), &|prover, job| {
+            prover.enter(entrances[job])
         });
-        round(0.0, Loadout::NONE, setting.movers.len(), &|prover, job| {
+        for ((share, jobs), wave) in waves().zip(0..) {
+            round(share, Loadout::NONE, jobs, &|prover, job| {
+                prover.leave_edges(&patches.all[job], wave == 0)
+            });
+        }
+        round(0.0, Loadout::NONE, (0..setting.movers.len()).collect(), &|prover, job| {
             prover.ride(&setting.movers[job])
         });
         for (id, range) in aimed {
-            round(each, self.manoeuvres[id as usize].needs(), patches.all.len(), &|prover, job| {
-                prover.times.start_from(job as u32);
-                prover.aim_at_patches(&patches.all[job], id, range);
-            });
+            for (share, jobs) in waves() {
+                round(share, self.manoeuvres[id as usize].needs(), jobs, &|prover, job| {
+                    prover.aim_at_patches(&patches.all[job], id, range);
+                });
+            }
         }
     }
 }
+
+/// Each manoeuvre is tried from these shares of the patches in turn, so that the later ones need not
+/// find again what a neighbour has found. Multiples of an irrational number scatter them evenly.
+const WAVES: [std::ops::Range<f64>; 3] = [0.0..0.1, 0.1..0.35, 0.35..1.0];
+const SCATTER: f64 = 0.618_033_988_749_895;
 
 /// The shares of a build that are done once there are places, and once there are walks.
 const PLACES_DONE: f32 = 0.05;
@@ -185,7 +204,7 @@ const WALKS_DONE: f32 = 0.2;
 
 fn walkable_map<G: Game>(setting: &Setting<'_, G>, workers: &Workers<'_>) -> Result<Map, Error> {
     let (lattice, tuning) = (setting.lattice, setting.rules.tuning());
-    let facets = facets::facets(setting.world, &setting.movers, tuning, &lattice);
+    let facets = facets::facets(setting);
     let lowest = facets
         .iter()
         .flat_map(|facet| facet.corners.map(|corner| corner.y - facet.depth))
@@ -224,6 +243,7 @@ struct Setting<'a, G: Game> {
     walking: Rules<G>,
     lattice: Lattice,
     movers: Vec<Mover>,
+    solids: Solids,
     /// The volumes that set off a door or a lift.
     triggers: Vec<(Bounds, BodyKey)>,
 }
@@ -249,6 +269,7 @@ impl<'a, G: Game> Setting<'a, G> {
         });
         Ok(Self {
             world,
+            solids: Solids::of(&still, &lattice),
             still,
             rules,
             walking: Rules::new(tuning, WALKING_RATE)?,

@@ -47,6 +47,9 @@ pub(super) struct Patches {
     pub all: Vec<Patch>,
     of_place: Vec<u32>,
     buckets: BTreeMap<Square, Vec<u32>>,
+    walks: Vec<Edge>,
+    /// A patch of the region that has the most.
+    hub: Option<u32>,
 }
 
 impl Patches {
@@ -84,7 +87,21 @@ impl Patches {
                 .or_default()
                 .push(patch.id);
         }
-        Self { all, of_place, buckets }
+        let walks = map.links.iter().filter_map(|link| {
+            let [from, to] =
+                [link.from, link.to].map(|place| &all[of_place[place as usize] as usize]);
+            let length = map.position(link.from).to(map.position(link.to)).length().max(0.1);
+            (from.id != to.id).then(|| {
+                (from.id, to.id, link.seconds * from.centre.to(to.centre).length() / length)
+            })
+        });
+        let mut walks: Vec<Edge> = walks.collect();
+        walks.sort_unstable_by_key(|&(from, to, seconds)| (from, to, seconds.to_bits()));
+        walks.dedup_by_key(|edge| (edge.0, edge.1));
+        let mut sizes = vec![0u32; map.places.len()];
+        all.iter().for_each(|patch| sizes[map.place(patch.places[0]).region as usize] += 1);
+        let hub = (0..sizes.len()).max_by_key(|&region| sizes[region]).map(|first| of_place[first]);
+        Self { all, of_place, buckets, walks, hub }
     }
 
     pub fn of(&self, place: u32) -> u32 {
@@ -103,32 +120,61 @@ impl Patches {
     }
 }
 
+/// A link between two patches, and its seconds.
+type Edge = (u32, u32, f32);
+
 /// The links between patches that a loadout has so far.
 pub(super) struct Overview {
     first: Vec<u32>,
-    edges: Vec<(u32, u32, f32)>,
+    edges: Vec<Edge>,
+    /// For each patch, whether it has a way to the level's largest floor, and one from there.
+    to_hub: Vec<bool>,
+    from_hub: Vec<bool>,
 }
 
 impl Overview {
     pub fn new(map: &Map, patches: &Patches, loadout: Loadout) -> Self {
-        let links = map.links.iter().filter(|link| {
-            patches.of(link.from) != patches.of(link.to) && map.allows(link, loadout)
-        });
-        let edges = links.map(|link| {
-            let [from, to] =
-                [link.from, link.to].map(|place| &patches.all[patches.of(place) as usize]);
-            let length = map.position(link.from).to(map.position(link.to)).length().max(0.1);
-            let stretch = if map.crossing_of(link).is_some() {
-                1.0
-            } else {
-                from.centre.to(to.centre).length() / length
-            };
-            (from.id, to.id, link.seconds * stretch)
-        });
-        let mut edges: Vec<(u32, u32, f32)> = edges.collect();
-        edges.sort_by(|a, b| (a.0, a.1).cmp(&(b.0, b.1)).then(a.2.total_cmp(&b.2)));
-        edges.dedup_by_key(|edge| (edge.0, edge.1));
-        Self { first: first_of_each(patches.all.len(), edges.iter().map(|edge| edge.0)), edges }
+        let crossings = map
+            .links
+            .iter()
+            .filter(|link| map.crossing_of(link).is_some() && map.allows(link, loadout));
+        let mut edges = patches.walks.clone();
+        edges.extend(
+            crossings.map(|link| (patches.of(link.from), patches.of(link.to), link.seconds)),
+        );
+        let backward = edges.iter().map(|&(from, to, seconds)| (to, from, seconds)).collect();
+        let (forward, backward) =
+            (Self::of_edges(patches, edges), Self::of_edges(patches, backward));
+        Self {
+            to_hub: backward.flood(patches.hub),
+            from_hub: forward.flood(patches.hub),
+            ..forward
+        }
+    }
+
+    fn of_edges(patches: &Patches, mut edges: Vec<Edge>) -> Self {
+        edges.sort_by_key(|edge| edge.0);
+        let first = first_of_each(patches.all.len(), edges.iter().map(|edge| edge.0));
+        Self { first, edges, to_hub: Vec::new(), from_hub: Vec::new() }
+    }
+
+    fn edges_from(&self, patch: u32) -> &[Edge] {
+        &self.edges[self.first[patch as usize] as usize..self.first[patch as usize + 1] as usize]
+    }
+
+    fn flood(&self, start: Option<u32>) -> Vec<bool> {
+        let (mut reached, mut open) = (vec![false; self.first.len() - 1], Vec::from_iter(start));
+        while let Some(patch) = open.pop() {
+            if !std::mem::replace(&mut reached[patch as usize], true) {
+                open.extend(self.edges_from(patch).iter().map(|edge| edge.1));
+            }
+        }
+        reached
+    }
+
+    /// Whether some way, however long, is known to lead from one patch to another.
+    pub fn joins(&self, from: u32, to: u32) -> bool {
+        self.to_hub[from as usize] && self.from_hub[to as usize]
     }
 }
 
@@ -171,10 +217,7 @@ impl<'a> Times<'a> {
             else {
                 continue;
             };
-            let Overview { first, edges } = self.overview;
-            for &(_, next, seconds) in
-                &edges[first[here as usize] as usize..first[here as usize + 1] as usize]
-            {
+            for &(_, next, seconds) in self.overview.edges_from(here) {
                 self.add(next, so_far + seconds);
             }
         }

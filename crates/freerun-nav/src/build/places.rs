@@ -23,6 +23,8 @@ const FLAT: f64 = 0.02;
 const LEAST_AREA: f64 = 1e-3;
 /// How often a character is stood on one floor of a square before it is given up.
 const TRIES: usize = 3;
+/// How many metres above a spot the top of a solid is looked for.
+const SKY: f32 = 1000.0;
 /// A resting swimmer's feet are about this share of its height under the surface.
 const FLOATING: f32 = 0.78;
 
@@ -103,17 +105,17 @@ fn divide(
                     .all(|&corner| floor.height_of(corner).abs() < FLAT)
         };
         let members: Vec<usize> = (0..facets.len()).filter(is_in_plane).collect();
-        if members.iter().map(|&member| pieces[member].area()).sum::<f64>()
-            > 0.9999 * 4.0 * half * half
-        {
+        if is_covered(members.iter().map(|&member| &pieces[member]), centre, half) {
             members.iter().for_each(|&member| is_whole[member] = true);
             whole_floors.push((floor, members));
         }
     }
     let mut spots = Vec::new();
     for (floor, members) in whole_floors {
-        let lowest = if floor.kind == Kind::Water { -height } else { FLAT };
-        let highest = (CLEAR_HEIGHTS * height).max(half);
+        let (lowest, highest) = match floor.kind {
+            Kind::Water => (-height, 0.5 * height),
+            _ => (FLAT, (CLEAR_HEIGHTS * height).max(half)),
+        };
         let is_in_the_way = |other: usize| {
             let (facet, heights) = (facets[other].0, || {
                 pieces[other].corners().iter().map(|&corner| floor.height_of(corner))
@@ -133,6 +135,22 @@ fn divide(
         return Ok(());
     }
     square.quarters().into_iter().try_for_each(|quarter| divide(quarter, &facets, height, columns))
+}
+
+/// Whether pieces in one plane leave no hole in a square.
+fn is_covered<'a>(
+    pieces: impl Iterator<Item = &'a Piece> + Clone,
+    centre: DVec3,
+    half: f64,
+) -> bool {
+    // Some meshes have each face twice, once for each side.
+    let layers = pieces.clone().map(Piece::area).sum::<f64>() / (4.0 * half * half);
+    let shares = [-0.99, 0.01, 0.99];
+    let mut points =
+        shares.into_iter().flat_map(|x| shares.map(|z| centre + DVec3::new(x, 0.0, z) * half));
+    layers > 0.5
+        && (layers - layers.round()).abs() * half * half < LEAST_AREA * 10.0
+        && points.all(|point| pieces.clone().any(|piece| piece.covers(point)))
 }
 
 fn spot_on(floor: &Facet, point: DVec3) -> Spot {
@@ -207,9 +225,11 @@ impl Column {
         };
         let (feet, crouched) =
             (point.offset(up * lift), body.crouch_height.clamp(2.0 * body.radius, body.height));
-        let has_headroom =
-            Ray::new(feet.offset(up * 0.01), up, crouched - 0.02, moment).cast(still).is_none();
-        if !has_headroom
+        let ceiling = Ray::new(feet.offset(up * 0.01), up, SKY, moment).cast(still);
+        let is_buried = ceiling.is_some_and(|hit| {
+            hit.distance < crouched - 0.02 || setting.solids.faces_up(hit.id) == Some(true)
+        });
+        if is_buried
             || still.way_out(feet.offset(up * (0.5 * crouched)), moment, Layers::ALL).is_some()
         {
             return None;
@@ -223,6 +243,23 @@ impl Column {
         };
         let stayed = lattice.across(feet, position).length() < 1.5 * body.radius
             && lattice.rise(feet, position).abs() < body.step_height + body.radius;
+        // The surface serves open water. Its bed matters only where it is roofed, as in a tunnel.
+        let surface = || {
+            let waters = state
+                .volumes()
+                .filter_map(|(key, _)| still.body(key, 0))
+                .filter(|body| body.volume().is_some_and(|volume| volume.water));
+            let tops =
+                waters.map(|water| Bounds::of_body(water, water.pose(moment), lattice).max.y);
+            (tops.fold(f64::MIN, f64::max) - lattice.local(feet).y) as f32 * lattice.spacing
+        };
+        if stance == Stance::Swimming
+            && !is_water
+            && surface() > body.height
+            && ceiling.is_none_or(|hit| hit.distance > surface())
+        {
+            return None;
+        }
         let is_upright = state.up().dot(up) > 0.999;
         (is_afoot(&state) && stayed && is_upright && (!is_water || stance == Stance::Swimming))
             .then(|| Place {

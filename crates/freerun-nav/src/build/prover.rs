@@ -49,6 +49,8 @@ pub(super) struct Prover<'a, G: Game> {
     pub round: &'a Round<'a, G>,
     pub times: Times<'a>,
     pub found: Found,
+    /// The seconds that this job has played so far.
+    pub played: f32,
     scratch: Scratch<G>,
 }
 
@@ -58,8 +60,15 @@ impl<'a, G: Game> Prover<'a, G> {
             round,
             times: Times::new(&round.overview),
             found: Found::default(),
+            played: 0.0,
             scratch: Scratch::default(),
         }
+    }
+
+    /// Starts a job whose manoeuvres all leave from a patch.
+    pub fn start_from(&mut self, patch: u32) {
+        self.times.start_from(patch);
+        self.played = 0.0;
     }
 
     /// The place to start from for a run along `heading` that passes `edge` at full speed.
@@ -176,13 +185,10 @@ impl<'a, G: Game> Prover<'a, G> {
         } else {
             Stage::Fixed(*world)
         };
-        Trial::play(
-            (&*manoeuvres[manoeuvre as usize], aim),
-            state.with_tick(tick),
-            rules,
-            map,
-            &mut stage,
-            &mut self.scratch,
-        )
+        let play = (&*manoeuvres[manoeuvre as usize], aim);
+        let trial =
+            Trial::play(play, state.with_tick(tick), rules, map, &mut stage, &mut self.scratch);
+        self.played += trial.seconds;
+        trial
     }
 }

@@ -18,10 +18,11 @@ const STEEPEST: f32 = 2.5;
 const ARRIVED: [f32; 2] = [0.25, 1.2];
 /// A tick that makes less than this share of its way is blocked, and one under the second was deflected.
 const HEADWAY: [f32; 2] = [0.2, 0.97];
-/// The longest that a walk waits for a door or a lift to get out of its way, in seconds.
-const GATE_PATIENCE: f32 = 20.0;
+/// The longest that a walk waits for a door or a lift to get out of its way, in seconds, and for
+/// something that only turns on the spot.
+const GATE_PATIENCE: [f32; 2] = [20.0, 3.0];
 /// A door counts as set off if what does that is within this many spacings.
-const TRIGGER_REACH: f64 = 4.0;
+const TRIGGER_REACH: f64 = 6.0;
 /// What a walk counts as more, in seconds, where something may be in its way.
 const GATE_COST: f32 = 0.3;
 
@@ -41,10 +42,8 @@ pub(super) fn neighbours<G: Game>(map: &Map, setting: &Setting<'_, G>) -> Vec<(u
             ];
             let swimmers =
                 [place, other].iter().filter(|end| end.stance == Stance::Swimming).count();
-            let is_near = match swimmers {
-                2 => rise.abs() <= run || other.square.contains(place.square),
-                _ => rise.abs() <= run * STEEPEST.max(sin / cos) + body.step_height,
-            };
+            let is_near =
+                swimmers == 2 || rise.abs() <= run * STEEPEST.max(sin / cos) + body.step_height;
             if is_near && other_id != id {
                 all[id as usize].1.push(other_id);
                 // A larger square does not look for the smaller ones beside it.
@@ -76,7 +75,14 @@ pub(super) fn from_place<G: Game>(
     let links = others.iter().filter_map(|&to| {
         let (end, swims) =
             (map.position(to), [*from, to].map(|id| map.place(id).stance == Stance::Swimming));
-        let (walk, way) = if swims.contains(&true) {
+        let (walk, way) = if is_open_floor(map, &start, [*from, to]) {
+            let speed =
+                if swims[0] { setting.rules.tuning().swim.speed.max(0.1) } else { map.speed };
+            (
+                Walk { seconds: start.position().to(end).length() / speed, was_straight: true },
+                Way::Walk,
+            )
+        } else if swims.contains(&true) {
             (swim(setting, start.clone(), end, scratch)?, Way::Walk)
         } else {
             let is_low = [*from, to].iter().any(|&id| map.place(id).stance == Stance::Crouching);
@@ -103,6 +109,15 @@ pub(super) fn from_place<G: Game>(
         Some(Link { from: *from, to, seconds: seconds.max(1e-3), way })
     });
     (links.collect(), is_plain)
+}
+
+/// Whether two places are large squares of one still floor or water, between which there is known to be nothing.
+fn is_open_floor<G: Game>(map: &Map, start: &State<G>, ends: [u32; 2]) -> bool {
+    let [from, to] = ends.map(|place| map.place(place));
+    [from, to].iter().all(|place| place.square.size > 0 && place.stance == from.stance)
+        && from.position.to(to.position).dot(from.normal).abs() < 0.1 * map.lattice.spacing
+        && start.velocity().reject(start.up()) == Vec3::ZERO
+        && start.ground().is_none_or(|ground| ground.surface.conveyor == Vec3::ZERO)
 }
 
 /// The squares round a place that none of its links lead to, as bits.
@@ -194,7 +209,12 @@ fn gets_past<G: Game>(
     }
     let mut stage = Stage::Live(Box::new(world));
     state = State::new(state.position(), rules);
-    (0..rules.ticks(GATE_PATIENCE)).any(|_| {
+    let here = Bounds::around([setting.lattice.local(end)]).grown(0.5);
+    let never_leaves = setting
+        .movers
+        .iter()
+        .any(|mover| mover.poses.iter().all(|(_, bounds)| bounds.overlaps(&here)));
+    (0..rules.ticks(GATE_PATIENCE[usize::from(never_leaves)])).any(|_| {
         let input = go_to(&state, tuning, rules.dt(), end, 0.0);
         stage.step(&mut state, &input, rules, scratch);
         let rise = state.position().to(end).dot(state.up());

@@ -8,7 +8,7 @@ mod walking;
 
 use freerun::{DVec3, Game, Geometry, Input, Ray, Rules, Scratch, State};
 
-use crate::manoeuvre::{Attempt, Ending, Memory, Progress, Stage, Trial};
+use crate::manoeuvre::{Attempt, Ending, Memory, Progress, Stage, Trial, standing};
 use crate::map::{Crossing, Stance, Way};
 use crate::route::is_straight;
 use crate::steering::{across, go_to, is_afoot};
@@ -93,7 +93,7 @@ impl<G: Game> View<'_, G> {
     }
 
     /// The place of a target, and the point on its floor to stop at.
-    fn goal(&self, target: DVec3) -> Option<(u32, DVec3)> {
+    fn goal(&self, target: DVec3, scratch: &mut Scratch<G>) -> Option<(u32, DVec3)> {
         let (map, up) = (&self.graph.map, self.graph.map.lattice.up());
         let ray = Ray::new(
             target.offset(up * (0.25 * map.height)),
@@ -101,7 +101,12 @@ impl<G: Game> View<'_, G> {
             2.25 * map.height,
             self.rules.moment(self.state.tick()),
         );
-        let floor = ray.cast(self.geometry).map(|hit| hit.point);
+        // A character can stand a little beyond an edge, where a ray finds nothing.
+        let stood = standing(target, self.rules, self.geometry, scratch);
+        let stays = is_afoot(&stood) && target.to(stood.position()).length() < 0.25 * map.height;
+        let floor = stays
+            .then_some(stood.position())
+            .or_else(|| ray.cast(self.geometry).map(|hit| hit.point));
         let place = floor.and_then(|floor| self.locate(floor)).or_else(|| self.locate(target))?;
         let on_floor = map.on_floor(place, target);
         let is_there = |floor: &DVec3| floor.to(on_floor).length() < 0.5 * map.height;
@@ -224,7 +229,7 @@ impl<G: Game> Follower<G> {
         const CAREFUL_LINKS: usize = 6;
         let (graph, from) = (view.graph, view.state.position());
         let start = view.locate(from).ok_or(NoRoute::StartOffFloor)?;
-        let (goal, end) = view.goal(target).ok_or(NoRoute::GoalOffFloor)?;
+        let (goal, end) = view.goal(target, &mut self.scratch).ok_or(NoRoute::GoalOffFloor)?;
         let links =
             graph.guide.search(&graph.map, [start, goal], view.state.loadout(), &self.penalties);
         let exact = if std::mem::take(&mut self.is_careful) { CAREFUL_LINKS } else { 0 };

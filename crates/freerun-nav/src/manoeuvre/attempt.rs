@@ -30,6 +30,9 @@ pub(crate) struct Memory {
     pub ticks: u32,
     pub has_left: bool,
     pub air_jumps: u32,
+    /// On a ledge: whether jump has been pressed, and whether that has worked.
+    pub has_tried_climb: bool,
+    pub is_climbing: bool,
     phase: u32,
     phase_began: u32,
     began_swimming: bool,

@@ -30,6 +30,9 @@ impl<G: Game> Attempt<'_, G> {
     /// Steers through the air to land on the target. It mantles, uses air jumps, and climbs, runs
     /// along or rides whatever the character takes hold of.
     pub fn fly(&mut self) -> Input<G> {
+        if self.state.mode() != "ledge" {
+            (self.memory.has_tried_climb, self.memory.is_climbing) = (false, false);
+        }
         match self.state.mode().as_str() {
             "ladder" => self.climb_ladder(),
             "ledge" => self.climb_ledge(),
@@ -108,11 +111,14 @@ impl<G: Game> Attempt<'_, G> {
     }
 
     /// Tries to climb up, and shimmies toward the target for as long as there is no room.
-    fn climb_ledge(&self) -> Input<G> {
+    fn climb_ledge(&mut self) -> Input<G> {
         let still = self.state.last_input().neutral();
-        if self.rising_speed().abs() > 0.01 {
+        // A press during the climb would be kept, and jump off the top.
+        self.memory.is_climbing |= self.rising_speed() > 0.01 && self.memory.has_tried_climb;
+        if self.memory.is_climbing || self.rising_speed().abs() > 0.01 {
             return still;
         }
+        self.memory.has_tried_climb = true;
         let right =
             (self.state.frame() * Vec3::from_yaw(self.state.facing())).cross(self.state.up());
         let [sideways, _] = self.state.last_input().movement();

@@ -18,8 +18,8 @@ const FREE: u32 = 3;
 const UNDER_LIP: [f32; 2] = [0.15, 3.0];
 /// Something to swing from is looked for at these degrees above the horizon, in steps of the third.
 const FAN: [u8; 3] = [24, 80, 4];
-/// The longest time on a rope, in seconds.
-const ROPE_TIME: f32 = 8.0;
+/// A rope is given up this many seconds after it could have been reeled in.
+const SPARE_ROPE_TIME: f32 = 1.5;
 
 pub(super) struct Grapple;
 
@@ -44,7 +44,14 @@ impl<G: Game> Manoeuvre<G> for Grapple {
         let heading = site.gap().normalize_or_zero();
         let standing =
             Aim { target: Some(site.target), ..Aim::new(site.start, site.start, heading) };
-        let mut aims: Vec<Aim> = lip(site).map(|via| Aim { via, ..standing }).into_iter().collect();
+        // A rope ends with the feet well below the hook, so the rest must be climbed.
+        let climbs = site.tuning().mantle.enabled || site.tuning().ledge.enabled;
+        let mut aims: Vec<Aim> = climbs
+            .then(|| lip(site))
+            .flatten()
+            .map(|via| Aim { via, ..standing })
+            .into_iter()
+            .collect();
         if let Some(via) = overhead(site) {
             let running = Aim { via, ..site.aim() };
             aims.extend((site.rise() < 0.0).then_some(running.with_variant(SWING)));
@@ -80,7 +87,9 @@ impl<G: Game> Manoeuvre<G> for Grapple {
                 attempt.push(to_hook, stick).holding(Button::Grapple)
             }
             ON_ROPE => {
-                if attempt.phase_seconds() > ROPE_TIME {
+                let reeling = attempt.aim.start.to(attempt.aim.via).length()
+                    / attempt.tuning().grapple.reel_speed.max(1.0);
+                if attempt.phase_seconds() > reeling + SPARE_ROPE_TIME {
                     attempt.give_up();
                 }
                 let input = attempt.push(to_hook, onward).holding(Button::Grapple);

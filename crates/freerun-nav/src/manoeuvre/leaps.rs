@@ -87,15 +87,13 @@ impl<G: Game> Manoeuvre<G> for Jump {
         if !site.is_in_sight() {
             return Vec::new();
         }
-        let aim = site.aim();
-        // To something high and near, a jump from further back has time to rise.
-        let early = Aim { take_off: aim.start.offset(aim.heading * 0.01), ..aim };
+        let (aim, brink) = site.aim_by(site.target);
+        // At a wall, a jump from its foot goes highest. Elsewhere, an early one has time to rise.
+        let take_off =
+            if brink == Brink::Wall { site.edge } else { aim.start.offset(aim.heading * 0.01) };
         let is_steep = site.rise() > 0.25 * site.gap().length();
-        if is_steep && aim.take_off.to(early.take_off).length() > 0.5 {
-            vec![aim, early]
-        } else {
-            vec![aim]
-        }
+        let differs = aim.take_off.to(take_off).length() > 0.5;
+        if is_steep && differs { vec![aim, Aim { take_off, ..aim }] } else { vec![aim] }
     }
 
     fn input(&self, attempt: &mut Attempt<'_, G>) -> Input<G> {

@@ -21,6 +21,7 @@ pub(crate) use self::attempt::{Memory, Progress};
 pub(crate) use self::fixtures::Enter;
 pub(crate) use self::site::Brink;
 pub use self::site::Site;
+pub use self::trial::move_begun;
 pub(crate) use self::trial::{Ending, Stage, Trial, standing};
 
 /// A way to cross from one place to another. A game adds one for each move of its own.

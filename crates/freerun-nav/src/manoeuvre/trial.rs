@@ -107,7 +107,7 @@ impl Trial {
             let input = manoeuvre.input(&mut attempt);
             stage.step(&mut state, &input, rules, scratch);
             trial.note(scratch.events());
-            trial.end = state.position();
+            (trial.end, trial.seconds) = (state.position(), rules.seconds(memory.ticks));
             if memory.ticks % rules.ticks(PATH_INTERVAL) == 0
                 && trial.path.last() != Some(&aim.start.to(trial.end))
             {
@@ -121,8 +121,7 @@ impl Trial {
             }
         }
         if memory.progress == Progress::Landed && stops(&mut state, rules, stage, scratch) {
-            trial.seconds =
-                rules.seconds(memory.ticks) + trial.end.to(state.position()).length() / map.speed;
+            trial.seconds += trial.end.to(state.position()).length() / map.speed;
             trial.end = state.position();
             let place = map.locate_in(trial.end, stage.geometry(), rules.moment(state.tick()));
             trial.ending = place.map_or(Ending::Failed, Ending::At);
@@ -131,7 +130,7 @@ impl Trial {
     }
 
     fn note<G: Game>(&mut self, events: &[Event<G>]) {
-        for name in events.iter().filter_map(move_in) {
+        for name in events.iter().filter_map(move_begun) {
             if !self.moves.contains(&name) {
                 self.moves.push(name);
             }
@@ -140,7 +139,7 @@ impl Trial {
 }
 
 /// The move that an event shows to have begun, as [`Route::moves`](crate::Route::moves) names it.
-fn move_in<G: Game>(event: &Event<G>) -> Option<Name> {
+pub fn move_begun<G: Game>(event: &Event<G>) -> Option<Name> {
     match *event {
         Event::Started { name, reason, .. } if name == "air" => {
             (reason == "ledge").then_some(Name::new("drop"))
