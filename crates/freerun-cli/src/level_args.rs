@@ -72,7 +72,7 @@ fn up(text: &str) -> Result<UpAxis, &'static str> {
     }
 }
 
-fn position(text: &str) -> Result<DVec3, &'static str> {
+pub fn position(text: &str) -> Result<DVec3, &'static str> {
     match text.split(',').map(number).collect::<Vec<_>>()[..] {
         [Some(x), Some(y), Some(z)] => Ok(DVec3::new(x, y, z)),
         _ => Err("expected three numbers, such as -8.1,3.5,10"),

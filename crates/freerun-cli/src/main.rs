@@ -6,6 +6,7 @@ mod level_args;
 mod online;
 mod output;
 mod report_args;
+mod routes;
 mod soak;
 
 use std::process::ExitCode;

@@ -53,3 +53,7 @@ pub use manoeuvre::{Aim, Attempt, Manoeuvre, Range, Site};
 pub use reach::{Access, Escape, Pit, Reach, Tile};
 pub use route::{NoRoute, Route};
 pub use stored::LoadError;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/routes.md")]
+struct RoutesPage;

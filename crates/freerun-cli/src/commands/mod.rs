@@ -8,7 +8,9 @@ mod demo_online;
 mod level;
 mod measure;
 mod netsim;
+mod reach;
 mod replay;
+mod route;
 mod schema;
 mod serve;
 mod sim;
@@ -38,6 +40,10 @@ pub enum Command {
     Bench(bench::Args),
     /// Play at random all over a level, with every move, and check every step
     Soak(soak::Args),
+    /// Find the quickest way between two points with every move, and play it
+    Route(route::Args),
+    /// Show what can be reached from the spawn points, the pits, and the ways out of a level
+    Reach(reach::Args),
     /// Run a server and bots on a simulated link, and report corrections and bytes
     Netsim(netsim::Args),
     /// Run a dedicated server
@@ -60,6 +66,8 @@ impl Command {
             Self::Level(args) => level::run(args, out),
             Self::Bench(args) => bench::run(args, out),
             Self::Soak(args) => soak::run(args, out),
+            Self::Route(args) => route::run(args, out),
+            Self::Reach(args) => reach::run(args, out),
             Self::Netsim(args) => netsim::run(args, out),
             Self::Serve(args) => serve::run(args, out),
             Self::Bots(args) => bots::run(args, out),

@@ -4,6 +4,7 @@ mod demo;
 mod keeping;
 mod level;
 mod online;
+mod routes;
 mod run;
 mod sim;
 mod soak;

@@ -1,11 +1,11 @@
-//! Finding a level's ladders, lines, pads, teleporters and lifts, and trying each.
+//! Finding a level's ladders, lines, pads and teleporters, and trying each.
 
 use std::collections::BTreeMap;
 
-use freerun::{Body, DVec3, Game, Pose, Ray, Vec3};
+use freerun::{Body, DVec3, Game, Vec3};
 
 use super::Setting;
-use super::bounds::{Bounds, Mover};
+use super::bounds::Bounds;
 use super::facets::each_primitive;
 use super::leaps::nearest_in;
 use super::prover::{Prover, Round};
@@ -19,9 +19,6 @@ const INTERVAL: f64 = 2.0;
 const RUN_UP: f64 = 1.3;
 /// After a launch, this many targets are steered for at most.
 const TARGETS: usize = 10;
-/// A place is a stop of a lift if it is within this many metres of the deck, with height counted twice.
-const STOP_REACH: f32 = 3.0;
-const MOST_STOPS: usize = 6;
 
 /// A place to start from, and a point to run into.
 #[derive(Clone, Copy)]
@@ -89,15 +86,6 @@ fn each_approach<G: Game>(
     }
 }
 
-/// Somewhere to get on or off a lift.
-#[derive(Clone, Copy)]
-struct Stop {
-    place: u32,
-    /// Where the deck is then.
-    deck: DVec3,
-    distance: f32,
-}
-
 impl<G: Game> Prover<'_, G> {
     /// Runs or jumps into a fixture. If it throws the character up, steers for what is then in range.
     pub fn enter(&mut self, Entrance { place, point }: Entrance) {
@@ -139,99 +127,5 @@ impl<G: Game> Prover<'_, G> {
             }
             tries += 1;
         }
-    }
-
-    /// Rides a moving body between each two of its stops.
-    pub fn ride(&mut self, mover: &Mover) {
-        let Some(spot) = self.deck_of(mover) else { return };
-        let (Round { map, patches, .. }, stops) = (self.round, self.stops(mover, spot));
-        for on in &stops {
-            self.start_from(patches.of(on.place));
-            for off in stops.iter().filter(|off| off.deck.to(on.deck).length() > map.height) {
-                let target = Some(map.position(off.place));
-                let aim = Aim::new(map.position(on.place), on.deck, Vec3::ZERO);
-                self.prove(
-                    on.place,
-                    index::RIDE,
-                    Aim { target, via: off.deck, deck: Some((mover.key, spot)), ..aim },
-                );
-            }
-        }
-    }
-
-    /// The middle of a body's top in its own space, if it is wide enough to stand on.
-    fn deck_of(&self, mover: &Mover) -> Option<DVec3> {
-        let (Round { map, setting, .. }, (pose, bounds)) = (self.round, mover.poses.first()?);
-        let (size, spacing) = (bounds.max - bounds.min, f64::from(map.lattice.spacing));
-        let mut alone = freerun::World::new();
-        alone.insert(mover.key, setting.world.body(mover.key, 0)?.clone()).ok()?;
-        // A cabin's floor is under its roof, so the ray starts from the middle if the body is tall.
-        let is_tall = size.y * spacing > f64::from(map.height);
-        let heights = is_tall.then_some(bounds.centre().y).into_iter().chain([bounds.max.y + 0.1]);
-        let origins = heights.map(|y| map.lattice.world(DVec3 { y, ..bounds.centre() }));
-        let moment = setting.rules.moment(0);
-        let is_free = |origin: &DVec3| {
-            freerun::Geometry::way_out(&alone, *origin, moment, freerun::Layers::ALL).is_none()
-        };
-        let down = |origin| {
-            Ray::new(origin, -map.lattice.up(), ((size.y + 0.2) * spacing) as f32, moment)
-                .cast(&alone)
-        };
-        let is_wide =
-            size.x.min(size.z) * spacing > f64::from(2.0 * setting.rules.tuning().body.radius);
-        origins
-            .filter(is_free)
-            .find_map(down)
-            .filter(|_| is_wide)
-            .map(|hit| pose.to_local(hit.point))
-    }
-
-    /// The best stop on each floor that a deck comes near.
-    fn stops(&self, mover: &Mover, spot: DVec3) -> Vec<Stop> {
-        let map = self.round.map;
-        let mut stops: Vec<Stop> = Vec::new();
-        let visits = mover.poses.iter().filter_map(|(pose, bounds): &(Pose, Bounds)| {
-            let (deck, half) = (pose.to_world(spot), (bounds.max - bounds.min) * 0.5);
-            let reach = half.x.max(half.z) as f32 * map.lattice.spacing + STOP_REACH;
-            let near = map
-                .places_around(deck, reach)
-                .filter(|&place| !map.place(place).is_swept)
-                .map(move |place| {
-                    let local = map.lattice.local(map.position(place));
-                    let outside = (local - local.max(bounds.min).min(bounds.max))
-                        .reject(DVec3::Y)
-                        .length() as f32;
-                    let (way, rise) = (
-                        map.lattice.across(deck, map.position(place)),
-                        map.lattice.rise(deck, map.position(place)),
-                    );
-                    // Of the places along one side, the one that is square to the middle is best.
-                    (
-                        Stop {
-                            place,
-                            deck,
-                            distance: outside * map.lattice.spacing + 2.0 * rise.abs(),
-                        },
-                        0.1 * way.length(),
-                    )
-                });
-            Some(
-                near.filter(|(stop, _)| stop.distance < STOP_REACH)
-                    .map(|(stop, tie)| Stop { distance: stop.distance + tie, ..stop }),
-            )
-        });
-        let mut visits: Vec<Stop> = visits.flatten().collect();
-        visits.sort_by(|a, b| a.distance.total_cmp(&b.distance));
-        for stop in visits {
-            let is_same_floor = |known: &Stop| {
-                map.place(known.place).region == map.place(stop.place).region
-                    && map.lattice.rise(map.position(known.place), map.position(stop.place)).abs()
-                        < map.height
-            };
-            if stops.len() < MOST_STOPS && !stops.iter().any(is_same_floor) {
-                stops.push(stop);
-            }
-        }
-        stops
     }
 }

@@ -6,23 +6,23 @@ mod bounds;
 mod facets;
 mod fixtures;
 mod leaps;
+mod lifts;
 mod patches;
 mod places;
 mod prover;
+mod setting;
 mod solids;
 mod threads;
 mod walks;
 
 use std::sync::Arc;
 
-use freerun::{BodyKey, DVec3, Error, Game, Loadout, Rules, Scratch, Vec3, World};
+use freerun::{Error, Game, Loadout, Rules, Scratch, World};
 
-use self::bounds::{Bounds, Mover};
 use self::patches::{Overview, Patches};
 use self::prover::{Found, Prover, Round};
-use self::solids::Solids;
+use self::setting::Setting;
 use self::threads::Workers;
-use crate::lattice::Lattice;
 use crate::manoeuvre::built_in;
 use crate::map::Map;
 use crate::search::Guide;
@@ -33,8 +33,6 @@ use crate::{Graph, LoadError, Manoeuvre};
 /// The default spacing is one metre for the default body, whose radius this is.
 const USUAL_RADIUS: f32 = 0.35;
 const SPACINGS: std::ops::RangeInclusive<f32> = 0.1..=100.0;
-/// The tick rate at which walks are tried.
-const WALKING_RATE: u32 = 20;
 /// How many of the character's heights under the lowest thing in a level it has left it.
 const DEPTH: f32 = 3.0;
 
@@ -231,64 +229,4 @@ fn walkable_map<G: Game>(setting: &Setting<'_, G>, workers: &Workers<'_>) -> Res
         (place.rim, place.is_open, place.region) = (rim, is_plain && rim == 0, regions[id]);
     }
     Ok(map)
-}
-
-/// What every part of a build goes by.
-struct Setting<'a, G: Game> {
-    world: &'a World,
-    /// The world without whatever moves.
-    still: World,
-    rules: &'a Rules<G>,
-    /// The rules at a slow tick rate, with no move that would start by itself on a walk.
-    walking: Rules<G>,
-    lattice: Lattice,
-    movers: Vec<Mover>,
-    solids: Solids,
-    /// The volumes that set off a door or a lift.
-    triggers: Vec<(Bounds, BodyKey)>,
-}
-
-impl<'a, G: Game> Setting<'a, G> {
-    fn new(world: &'a World, rules: &'a Rules<G>, spacing: f32) -> Result<Self, Error> {
-        let mut tuning = rules.tuning().clone();
-        let lattice = Lattice::new((-tuning.gravity).try_normalize().unwrap_or(Vec3::Y), spacing);
-        (tuning.slide.enabled, tuning.vault.enabled, tuning.wingsuit.enabled) =
-            (false, false, false);
-        tuning.profiles.clear();
-        let mut still = world.clone();
-        for (key, _) in world.bodies(0).chain(world.volumes(0)).filter(|(_, body)| body.is_moving())
-        {
-            still.remove(key);
-        }
-        still.forget_before(0);
-        let triggers = world.volumes(0).filter_map(|(_, body)| {
-            Some((
-                Bounds::of_body(body, body.pose(rules.moment(0)), &lattice),
-                body.volume()?.triggers?,
-            ))
-        });
-        Ok(Self {
-            world,
-            solids: Solids::of(&still, &lattice),
-            still,
-            rules,
-            walking: Rules::new(tuning, WALKING_RATE)?,
-            lattice,
-            movers: Mover::all(world, rules, &lattice),
-            triggers: triggers.collect(),
-        })
-    }
-
-    /// Whether a moving body ever comes into the room that a character needs between two points.
-    fn is_swept(&self, ends: [DVec3; 2]) -> bool {
-        let body = &self.rules.tuning().body;
-        let [radius, height] =
-            [body.radius, body.height].map(|metres| f64::from(metres / self.lattice.spacing));
-        let Bounds { min, max } = Bounds::around(ends.map(|end| self.lattice.local(end)));
-        let room = Bounds {
-            min: min + DVec3::new(-radius, 0.05, -radius),
-            max: max + DVec3::new(radius, height, radius),
-        };
-        self.movers.iter().any(|mover| mover.sweeps(&room))
-    }
 }

@@ -108,7 +108,7 @@ impl Trial {
             stage.step(&mut state, &input, rules, scratch);
             trial.note(scratch.events());
             (trial.end, trial.seconds) = (state.position(), rules.seconds(memory.ticks));
-            if memory.ticks % rules.ticks(PATH_INTERVAL) == 0
+            if memory.ticks.is_multiple_of(rules.ticks(PATH_INTERVAL))
                 && trial.path.last() != Some(&aim.start.to(trial.end))
             {
                 trial.path.push(aim.start.to(trial.end));
