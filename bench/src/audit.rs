@@ -45,10 +45,10 @@ impl<'a> Audit<'a> {
 
     pub fn judge(&self, samples: &[Sample]) -> Findings {
         let scene = self.oracle.at(Moment::new(0, walkers::TICK_RATE)).without_platforms();
-        let capsule = |feet| Capsule::new(feet, Vec3::Y, CAPSULE.height, CAPSULE.radius);
         let mut findings = Findings::default();
         let mut last = [self.spawn; walkers::COUNT];
         for sample in samples {
+            let capsule = |feet| Capsule::new(feet, Vec3::Y, sample.height, CAPSULE.radius);
             let (before, now) = (capsule(last[sample.walker]), capsule(sample.feet));
             let depth = scene.overlap(&now).map_or(0.0, |(depth, _)| depth);
             let crossed = scene.crossed(before.centre(), now.centre()).is_some();
@@ -83,6 +83,7 @@ mod tests {
         Audit::new(&level).judge(&[Sample {
             walker: 0,
             feet: feet.into(),
+            height: CAPSULE.height,
             grounded: true,
             fell: false,
         }])

@@ -96,7 +96,7 @@ impl Peer {
                 walker.grounded = grounded;
                 let feet = self.origin.offset(feet.to_array().into());
                 let fell = workload.is_below_level(feet);
-                watch(Sample { walker: index, feet, grounded, fell });
+                watch(Sample { walker: index, feet, height: CAPSULE.height, grounded, fell });
                 if fell {
                     *walker = Walker::default();
                     self.controller.spawn(index);

@@ -35,6 +35,8 @@ pub struct Sample {
     pub walker: usize,
     /// Its position.
     pub feet: DVec3,
+    /// The height of its capsule, which a move may have crouched.
+    pub height: f32,
     /// Whether it stands on anything.
     pub grounded: bool,
     /// Whether it has fallen off the level, and starts the next tick at the spawn point.
@@ -116,6 +118,7 @@ impl<'a> Walkers<'a> {
                 watch(Sample {
                     walker,
                     feet: state.position(),
+                    height: state.height(),
                     grounded: state.is_grounded(),
                     fell,
                 });
