@@ -66,6 +66,9 @@ impl<G: Game> Rules<G> {
     /// Use it to read their tuning. A [`step`](crate::step) and a [`State`](crate::State) choose by themselves.
     #[inline]
     pub fn for_profile(&self, name: Name) -> &Self {
+        if self.profiles.is_empty() {
+            return self;
+        }
         let found = self.profiles.binary_search_by(|(known, _)| known.cmp(&name));
         found.map_or(self, |at| &self.profiles[at].1)
     }

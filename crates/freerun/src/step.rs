@@ -1,6 +1,6 @@
 //! The step function: effects, then the world's motion, then the moves.
 
-use crate::character::VolumeBuffers;
+use crate::character::{Heading, VolumeBuffers};
 use crate::collision::Cache;
 use crate::{Character, Contact, Effect, Event, Game, Geometry, Input, Rules, State};
 
@@ -13,6 +13,7 @@ pub struct Scratch<G: Game = ()> {
     pub(crate) cache: Cache,
     pub(crate) events: Vec<Event<G>>,
     pub(crate) volumes: VolumeBuffers,
+    pub(crate) heading: Heading,
 }
 
 impl<G: Game> Scratch<G> {

@@ -4,6 +4,7 @@ mod drift;
 mod effects;
 mod eyes;
 mod facing;
+mod heading;
 mod modes;
 mod motion;
 mod profiles;
@@ -16,6 +17,7 @@ pub(crate) use drift::{Drift, SAME_MOTION};
 pub(crate) use effects::Influences;
 pub(crate) use eyes::MAX_STEP_LAG;
 pub use facing::{FacingMode, FacingTuning};
+pub(crate) use heading::Heading;
 pub(crate) use root_motion::Playing;
 pub use sensing::Anchor;
 pub(crate) use surroundings::Base;
@@ -44,6 +46,7 @@ pub struct Character<'a, G: Game = ()> {
     space: Space<'a>,
     events: &'a mut Vec<Event<G>>,
     buffers: &'a mut VolumeBuffers,
+    heading: &'a mut Heading,
     tick: Tick,
 }
 
@@ -110,7 +113,7 @@ impl<'a, G: Game> Character<'a, G> {
             geometry,
             moment,
             layers,
-            velocity: state.velocity(),
+            velocity: state.velocity,
             feet: state.position(),
             to_head: state.up() * state.height(),
             anything_moves: true,
@@ -143,6 +146,7 @@ impl<'a, G: Game> Character<'a, G> {
             space,
             events: &mut scratch.events,
             buffers: &mut scratch.volumes,
+            heading: &mut scratch.heading,
             tick,
         }
     }
@@ -292,7 +296,7 @@ impl<'a, G: Game> Character<'a, G> {
     #[inline]
     pub(crate) fn aim(&mut self) {
         let (forward, [sideways, ahead]) =
-            (self.state.heading(self.input.yaw()), self.input.movement());
+            (self.heading.of(self.state, self.input), self.input.movement());
         (self.tick.forward, self.tick.wish) =
             (forward, forward * ahead + forward.cross(self.up()) * sideways);
     }

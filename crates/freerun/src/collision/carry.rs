@@ -314,6 +314,7 @@ impl Solver<'_, '_> {
             self.stride(Vec3::ZERO, &mut Vec3::default(), Vec3::ZERO);
             if self.body.ground.is_none() {
                 self.find_ground(longest, Vec3::ZERO);
+                self.find_wedge_beneath();
             }
         }
         lifted

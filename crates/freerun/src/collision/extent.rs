@@ -3,44 +3,73 @@
 use super::lanes::{self, F4, Quad, V4};
 use crate::Vec3;
 
-/// A box, in the coordinates of the space.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// A box, in the coordinates of the space. Each corner is x, y, z and a zero, side by side.
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Extent {
-    pub min: Vec3,
-    pub max: Vec3,
+    min: F4,
+    max: F4,
+}
+
+#[inline(always)]
+fn packed(Vec3 { x, y, z }: Vec3) -> F4 {
+    F4::from_array([x, y, z, 0.0])
+}
+
+#[inline(always)]
+fn unpacked(corner: F4) -> Vec3 {
+    let [x, y, z, _] = corner.to_array();
+    Vec3::new(x, y, z)
 }
 
 impl Default for Extent {
     /// A box that contains nothing.
     fn default() -> Self {
-        Self { min: Vec3::splat(f32::MAX), max: Vec3::splat(f32::MIN) }
+        Self { min: F4::splat(f32::MAX), max: F4::splat(f32::MIN) }
     }
 }
 
 impl Extent {
-    #[inline]
+    #[inline(always)]
     pub fn spanning(a: Vec3, b: Vec3) -> Self {
-        Self { min: a.min(b), max: a.max(b) }
+        let (a, b) = (packed(a), packed(b));
+        Self { min: lanes::min(a, b), max: lanes::max(a, b) }
     }
 
-    #[inline]
+    #[inline(always)]
+    pub fn min(&self) -> Vec3 {
+        unpacked(self.min)
+    }
+
+    #[inline(always)]
+    pub fn max(&self) -> Vec3 {
+        unpacked(self.max)
+    }
+
+    #[inline(always)]
     pub fn grown(self, by: Vec3) -> Self {
-        Self { min: self.min - by, max: self.max + by }
+        Self { min: self.min - packed(by), max: self.max + packed(by) }
+    }
+
+    #[inline(always)]
+    pub fn shifted(self, by: Vec3) -> Self {
+        Self { min: self.min + packed(by), max: self.max + packed(by) }
     }
 
     /// The box that this one sweeps out along an offset.
+    #[inline(always)]
     pub fn swept(self, by: Vec3) -> Self {
-        Self { min: self.min + by.min(Vec3::ZERO), max: self.max + by.max(Vec3::ZERO) }
+        let Self { min, max } = Self::spanning(by, Vec3::ZERO);
+        Self { min: self.min + min, max: self.max + max }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn union(&self, other: &Self) -> Self {
-        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+        Self { min: lanes::min(self.min, other.min), max: lanes::max(self.max, other.max) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn contains(&self, other: &Self) -> bool {
-        self.min.at_most(other.min) & other.max.at_most(self.max)
+        (self.min.simd_le(other.min) & other.max.simd_le(self.max)).all()
     }
 }
 
@@ -57,15 +86,16 @@ impl Boxes {
 
     #[inline(always)]
     pub fn set(&mut self, lane: usize, extent: Extent) {
-        lanes::store(&mut self.min, lane, extent.min);
-        lanes::store(&mut self.max, lane, extent.max);
+        lanes::store(&mut self.min, lane, extent.min());
+        lanes::store(&mut self.max, lane, extent.max());
     }
 
     /// The box around all four.
     #[inline(always)]
     pub fn union(&self) -> Extent {
         let (low, high) = (V4::load(&self.min), V4::load(&self.max));
-        let lane = |lane: usize| Extent { min: low.lane(lane), max: high.lane(lane) };
+        let lane =
+            |lane: usize| Extent { min: packed(low.lane(lane)), max: packed(high.lane(lane)) };
         lane(0).union(&lane(1)).union(&lane(2).union(&lane(3)))
     }
 
@@ -79,8 +109,9 @@ impl Boxes {
     #[inline(always)]
     pub fn within(&self, core: &Extent, reach: f32) -> u32 {
         let (low, high) = (V4::load(&self.min), V4::load(&self.max));
-        let apart =
-            (low - V4::splat(core.max)).max(V4::splat(core.min) - high).max(V4::splat(Vec3::ZERO));
+        let apart = (low - V4::splat(core.max()))
+            .max(V4::splat(core.min()) - high)
+            .max(V4::splat(Vec3::ZERO));
         apart.dot(apart).simd_le(F4::splat(reach * reach)).to_bitmask()
     }
 }

@@ -91,7 +91,7 @@ impl Set {
     /// Visits each block that has primitives in a box, with a bit for each of them, and counts those.
     #[inline(always)]
     pub fn near(&mut self, extent: &Extent, mut visit: impl FnMut(&Self, usize, u32)) -> u64 {
-        let (min, max, mut met) = (V4::splat(extent.min), V4::splat(extent.max), 0);
+        let (min, max, mut met) = (V4::splat(extent.min()), V4::splat(extent.max()), 0);
         for group in 0..self.groups.len() {
             for lane in lanes::each(self.groups[group].meeting(min, max)) {
                 let at = 4 * group + lane;
@@ -178,7 +178,7 @@ impl Receiver for Set {
         if at % 4 == 0 {
             self.boxes.push((Boxes::NONE, false));
         }
-        let bounds = Extent { min: a.min(b).min(c), max: a.max(b).max(c) };
+        let bounds = Extent::spanning(a, b).union(&Extent::spanning(c, c));
         self.boxes[at / 4].0.set(at % 4, bounds.grown(Vec3::splat(radius)));
     }
 }

@@ -137,7 +137,8 @@ impl Space<'_> {
 
     #[inline]
     pub(super) fn region(&self, extent: Extent) -> Region {
-        let Extent { min, max } = extent.grown(Vec3::splat(ALLOWANCE));
+        let extent = extent.grown(Vec3::splat(ALLOWANCE));
+        let (min, max) = (extent.min(), extent.max());
         Region { layers: self.layers, ..Region::new(self.world(min), self.world(max), self.moment) }
     }
 

@@ -98,6 +98,11 @@ impl Solver<'_, '_> {
         if velocity.length_squared() <= gravity.length() * self.dimensions.radius {
             self.find_ground(SUPPORT_GAP, Vec3::ZERO);
         }
+        self.find_wedge_beneath();
+    }
+
+    /// Stands between steep faces, if it has no ground and they bear it.
+    pub(super) fn find_wedge_beneath(&mut self) {
         if self.body.ground.is_none() && self.is_supported() {
             self.find_wedge();
         }

@@ -26,11 +26,9 @@ impl Space<'_> {
     /// Gathers, if it must, every volume that an upright capsule meets while its feet move between two points.
     #[inline(always)]
     pub fn cover_capsule(&mut self, from: DVec3, to: DVec3, up: Vec3, height: f32, radius: f32) {
-        let half_path = to.to(from) * 0.5;
-        let middle = self.local(to) + half_path + up * (0.5 * height);
-        let half_axis = up.map(f32::abs) * (0.5 * height - radius);
-        let half = half_axis + half_path.map(f32::abs) + Vec3::splat(radius);
-        self.cover_volumes_in(&Extent { min: middle - half, max: middle + half });
+        let feet = Extent::spanning(self.local(from), self.local(to));
+        let axis = feet.shifted(up * radius).swept(up * (height - 2.0 * radius));
+        self.cover_volumes_in(&axis.grown(Vec3::splat(radius)));
     }
 
     #[inline(always)]

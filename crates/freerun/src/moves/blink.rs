@@ -100,12 +100,12 @@ impl<G: Game> Move<G> for Blink {
     }
 
     fn prepare(&self, character: &mut Character<'_, G>) {
-        let recharge = character.rules().ticks(character.tuning().blink.recharge);
+        let (rules, recharge) = (character.rules(), character.tuning().blink.recharge);
         let memory = &mut character.moves().blink;
         count_down(&mut memory.recharge);
         if memory.spent > 0 && memory.recharge == 0 {
             memory.spent -= 1;
-            memory.recharge = if memory.spent > 0 { recharge } else { 0 };
+            memory.recharge = if memory.spent > 0 { rules.ticks(recharge) } else { 0 };
         }
         if character.state().mode() == NAME
             && remaining(character) > 0.0

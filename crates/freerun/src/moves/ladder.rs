@@ -120,11 +120,7 @@ impl<G: Game> Move<G> for Ladder {
     }
 
     fn end(&self, character: &mut Character<'_, G>, reason: Reason) {
-        let delay = if matches!(reason, "landed" | "finished") {
-            0
-        } else {
-            character.rules().ticks(REGRAB_DELAY)
-        };
+        let delay = if reason == "finished" { 0 } else { character.rules().ticks(REGRAB_DELAY) };
         character.later().ladder = Memory { delay, ..Memory::default() };
     }
 

@@ -290,7 +290,12 @@ impl<G: Game> State<G> {
             .or_else(|| unless(within(self.gravity, MAX_ACCELERATION), "gravity"))
             .or_else(|| unless((0.0..=100.0).contains(&self.height()), "height"))
             .or_else(|| unless(self.later.radius.is_none_or(|radius| radius >= 0.05), "radius"))
-            .or_else(|| unless(within(self.own_gravity(), MAX_ACCELERATION), "gravity"))
+            .or_else(|| {
+                unless(
+                    self.later.own_gravity.is_none_or(|own| within(own, MAX_ACCELERATION)),
+                    "gravity",
+                )
+            })
             .or_else(|| unless(near_one(self.up().length_squared()), "up"))
             .or_else(|| unless(near_one(self.frame.length_squared()), "frame"))
     }

@@ -46,7 +46,8 @@ impl<G: Game> Character<'_, G> {
     pub fn plan_walk(&mut self) -> WalkPlan {
         self.crouch(self.held(Button::Crouch));
         let (walk, dt) = (&self.tuning().walk, self.dt());
-        let (velocity, force) = (self.level(self.velocity()), self.paced(self.level(self.force())));
+        let (velocity, force) = (self.level(self.velocity()), self.force());
+        let force = if force == Vec3::ZERO { force } else { self.paced(self.level(force)) };
         if self.is_staggered() {
             let displacement = (velocity + force * (0.5 * dt)) * dt;
             return WalkPlan { displacement, velocity: velocity + force * dt };
