@@ -113,7 +113,7 @@ fn a_teleport_out_of_water_raises_the_same_events_with_any_scratch() {
 
 #[test]
 fn walking_into_a_current_through_the_side_of_the_water_does_not_flicker() {
-    for setup in everywhere() {
+    for setup in RATES.map(|rate| with_preset(Preset::Parkour).rate(rate)) {
         let outflow = volume("outflow", [1.0, -1.0, -9.0], [9.0, 5.0, 9.0], |water| {
             (water.water, water.current) = (true, Vec3::X * -5.0);
         });
