@@ -36,6 +36,7 @@ spec:
                 - --agones
                 - --listen=0.0.0.0:7777
                 - --key=/etc/freerun/server.key
+                - --refuse-earlier-tokens
                 - --metrics=0.0.0.0:9100
                 - --max-players=64
               resources:

@@ -146,3 +146,18 @@ fn bad_settings_are_refused_by_name() {
     assert!(refusal(config().with_bounds([1.0; 3], [2.0; 3])).contains("within the bounds"));
     assert!(Client::<()>::new(ClientConfig::new(LEVEL).with_timeout(ms(0))).is_err());
 }
+
+#[test]
+fn a_time_out_of_over_a_minute_is_kept_to() {
+    let timeout = ms(70_000);
+    let mut duel =
+        Duel::new(config().with_timeout(timeout), ClientConfig::new(LEVEL).with_timeout(timeout));
+    duel.play(60, 60, forward());
+    duel.wait(ms(64_000));
+    duel.frame(ms(64_000), forward());
+    duel.play(120, 60, forward());
+    assert!(duel.server.is_connected(ANN) && duel.client.disconnected().is_none());
+    assert_eq!(duel.server.player(ANN).unwrap().input(), &forward());
+    duel.wait(ms(71_000));
+    assert!(!duel.server.is_connected(ANN));
+}

@@ -24,7 +24,8 @@ impl Key {
 
     /// A token that lets one client connect once as `player`, to the server with this key and public address.
     ///
-    /// It must be made no more than a minute before that server started, and used within [`Token::LIFETIME`].
+    /// It must be made [no more than a minute](super::ServerSocket::refuse_earlier_tokens) before that server
+    /// started, and used within [`Token::LIFETIME`].
     pub fn token(&self, player: PlayerId, server: SocketAddr) -> Result<Token, Error> {
         Token::generate(&self.0, wall_clock(), player, server)
     }

@@ -24,6 +24,7 @@ mod bots;
 mod client;
 mod key;
 mod metronome;
+mod outbox;
 mod server;
 mod sessions;
 mod wire;

@@ -23,6 +23,8 @@ const MAX_MOVES: usize = 512;
 const RECEIVE_BUFFER: usize = 4 << 20;
 /// How long a connection is kept while the server has no such player: time to join, or to hear why not.
 const GRACE: Duration = Duration::from_secs(3);
+/// How often every connection is looked at. Netcode wants a datagram four times a second.
+const TENDING_PERIOD: Duration = Duration::from_millis(100);
 
 /// Who may connect to a [`ServerSocket`].
 #[derive(Clone, Debug)]
@@ -62,6 +64,7 @@ pub struct ServerSocket {
     connected: HashMap<Route, PlayerId>,
     strangers: HashSet<Route>,
     moves: usize,
+    tended: Instant,
     bytes_sent: u64,
     bytes_received: u64,
 }
@@ -109,6 +112,7 @@ impl ServerSocket {
             peers: HashMap::new(),
             connected: HashMap::new(),
             moves: 0,
+            tended: Instant::now(),
             strangers: HashSet::new(),
             bytes_sent: 0,
             bytes_received: 0,
@@ -138,6 +142,15 @@ impl ServerSocket {
         let gateway = crate::transport::browsers::Gateway::start(wanted, config)
             .map_err(socket_error(&wanted))?;
         Ok(self.wire.gateway.insert(gateway).local_addr())
+    }
+
+    /// Refuses every token that was made before the next whole second, so that none that an earlier run of
+    /// the server took is taken again. Without a key it does nothing.
+    ///
+    /// Otherwise a token may be from up to a minute before the socket was opened, in case its issuer's clock
+    /// is slow. Call this if the clocks agree, as they do within one cluster.
+    pub fn refuse_earlier_tokens(&mut self) {
+        self.sessions.refuse_earlier_tokens();
     }
 
     /// The address that it listens on.
@@ -224,10 +237,19 @@ impl ServerSocket {
             if let Some(peer) = self.peers.get(&player)
                 && let Some(datagram) = self.sessions.seal(player, peer.session, &packet)
             {
-                self.wire.write(peer.route, datagram);
+                self.wire.queue(peer.route, datagram);
                 self.bytes_sent += (packet.len() + OVERHEAD) as u64;
             }
         }
+        self.wire.flush();
+        if now - self.tended >= TENDING_PERIOD {
+            self.tend_peers(server, now);
+        }
+    }
+
+    /// Keeps quiet connections open, and closes those that have had no player for a while.
+    fn tend_peers<G: Game>(&mut self, server: &Server<G>, now: Instant) {
+        self.tended = now;
         self.peers.retain(|&player, peer| {
             if server.is_connected(player) {
                 peer.playing_at = now;

@@ -16,7 +16,7 @@ use std::net::{Ipv6Addr, SocketAddr};
 use std::time::{Duration, Instant};
 
 /// How many clients, joined or joining, one `NetcodeServer` has at once, and in all its life.
-const GROUP_SIZE: usize = 32;
+const GROUP_SIZE: usize = 8;
 const GROUP_LIFE: usize = 2000;
 /// How far a token's issuer may be behind the server's clock.
 const CLOCK_SKEW: Duration = Duration::from_secs(60);
@@ -66,6 +66,8 @@ pub(super) struct Sessions {
     handshakes: HashMap<Route, Handshake>,
     /// Each with the second at which it expires.
     used_tokens: HashMap<Nonce, u64>,
+    /// Tokens that expire in this second or earlier are refused, as if they had been used.
+    refused_until: u64,
 }
 
 impl Sessions {
@@ -74,7 +76,23 @@ impl Sessions {
         let clock = if key.is_some() { wall_clock() } else { Duration::ZERO };
         let (groups, handshakes, used_tokens) = Default::default();
         let (started, swept) = ((Instant::now(), clock), Instant::now());
-        Self { key, public_address, started, swept, groups, serial: 0, handshakes, used_tokens }
+        Self {
+            key,
+            public_address,
+            started,
+            swept,
+            groups,
+            serial: 0,
+            handshakes,
+            used_tokens,
+            refused_until: 0,
+        }
+    }
+
+    pub fn refuse_earlier_tokens(&mut self) {
+        if self.key.is_some() {
+            self.refused_until = (wall_clock() + Token::LIFETIME).as_secs();
+        }
     }
 
     /// Moves netcode's clocks on, and forgets what has expired.
@@ -111,7 +129,9 @@ impl Sessions {
         let (mut session, fresh) = match known {
             Some(known) => (known.session, None),
             None => {
-                let request = request.filter(|(nonce, _)| !self.used_tokens.contains_key(nonce))?;
+                let request = request.filter(|(nonce, expires)| {
+                    *expires > self.refused_until && !self.used_tokens.contains_key(nonce)
+                })?;
                 (self.vacancy(), Some(request))
             }
         };
@@ -226,6 +246,9 @@ impl Sessions {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::transport::login::{Login, datagram::split};
+    use crate::{Client, ClientConfig};
+    use freerun::{Input, World};
     use renetcode2::{ClientAuthentication, NetcodeClient};
 
     const SERVER: &str = "127.0.0.1:7777";
@@ -250,6 +273,62 @@ mod tests {
             sessions.close(PlayerId(id), session);
         }
         assert_eq!((sessions.groups.len(), sessions.handshakes.len()), (1, 0));
+    }
+
+    #[test]
+    fn a_restarted_server_can_refuse_every_token_that_its_last_run_may_have_taken() {
+        let (key, before) = (Key::generate(), wall_clock());
+        let mut sessions = Sessions::new(Some(key.clone()), SERVER.parse().unwrap());
+        sessions.refuse_earlier_tokens();
+        assert!(join(&mut sessions, &key, before, 1).is_none());
+        assert!(join(&mut sessions, &key, wall_clock() + Duration::from_secs(1), 2).is_some());
+        let mut keyless = Sessions::new(None, SERVER.parse().unwrap());
+        keyless.refuse_earlier_tokens();
+        assert!(join(&mut keyless, &Key([0; 32]), before, 3).is_some());
+    }
+
+    /// Netcode's own time-outs are off, so only those of the `Client` and the `Server` count.
+    #[test]
+    fn a_login_outlasts_a_minute_of_loading_and_then_a_minute_of_silence() {
+        let (key, start) = (Key::generate(), Instant::now());
+        let mut sessions = Sessions::new(Some(key.clone()), SERVER.parse().unwrap());
+        let token = key.token(PlayerId(1), SERVER.parse().unwrap()).unwrap();
+        let (mut login, from) =
+            (Login::new(&token).unwrap(), Route::Udp("127.0.0.1:9".parse().unwrap()));
+        let mut client: Client = Client::new(ClientConfig::new(0)).unwrap();
+        let (world, mut session, mut heard_at) = (World::new(), None, Vec::new());
+        for second in [66, 67, 68, 132] {
+            let (now, mut datagrams) = (Duration::from_secs(second), Vec::new());
+            sessions.update(start + now);
+            client.update(Duration::from_secs(1), Input::default(), &world);
+            login.send(now, &mut client, |datagram| datagrams.push(datagram.to_vec()));
+            for datagram in &mut datagrams {
+                let datagram = split(datagram).unwrap().1;
+                if let Some(session) = session {
+                    let is_heard =
+                        matches!(sessions.open(session, datagram), ServerResult::Payload { .. });
+                    heard_at.extend(is_heard.then_some(second));
+                } else if let Some(progress) = sessions.handshake(from, datagram, |_| false) {
+                    login.receive(&mut progress.answer.unwrap(), &mut client);
+                    session = progress.joined.map(|(_, session)| session);
+                }
+            }
+        }
+        assert_eq!((heard_at, client.disconnected()), (vec![68, 132], None));
+    }
+
+    /// If none of those that are held back panics any more, the check can go.
+    #[test]
+    fn datagrams_that_would_panic_netcode_are_held_back() {
+        let decode =
+            |datagram: &mut [u8]| _ = Packet::decode(datagram, 0, Some(&[0; 32]), None, true);
+        for (prefix, size) in (0..u8::MAX).flat_map(|it| (0..40).map(move |size| (it, size))) {
+            let mut datagram: Vec<u8> = [prefix].into_iter().chain([0xfe; 40]).take(size).collect();
+            split(&mut datagram).into_iter().for_each(|(_, datagram)| decode(datagram));
+        }
+        let mut long_sequence = [0x95; 40];
+        assert!(split(&mut long_sequence).is_none());
+        assert!(std::panic::catch_unwind(move || decode(&mut long_sequence)).is_err());
     }
 
     #[test]

@@ -1,5 +1,6 @@
 //! Where a server's datagrams come from and go to.
 
+use super::outbox::Outbox;
 use super::{MAX_PACKET, read, write};
 use crate::PlayerId;
 #[cfg(feature = "browsers")]
@@ -35,6 +36,7 @@ impl Route {
 
 pub(super) struct Wire {
     socket: UdpSocket,
+    outbox: Outbox,
     #[cfg(feature = "browsers")]
     pub gateway: Option<Gateway>,
 }
@@ -43,6 +45,7 @@ impl Wire {
     pub fn new(socket: UdpSocket) -> Self {
         Self {
             socket,
+            outbox: Outbox::default(),
             #[cfg(feature = "browsers")]
             gateway: None,
         }
@@ -73,6 +76,19 @@ impl Wire {
             gateway.read(|from, datagram| take(Route::Browser(from), datagram));
         }
         read(&self.socket, most, |from, datagram| take(Route::Udp(from), datagram));
+    }
+
+    /// Sends a datagram no later than the next [`flush`](Self::flush).
+    pub fn queue(&mut self, to: Route, datagram: &[u8]) {
+        match to {
+            Route::Udp(address) => self.outbox.push(&self.socket, address, datagram),
+            #[cfg(feature = "browsers")]
+            Route::Browser(_) => self.write(to, datagram),
+        }
+    }
+
+    pub fn flush(&mut self) {
+        self.outbox.flush(&self.socket);
     }
 
     pub fn write(&self, to: Route, datagram: &[u8]) {
