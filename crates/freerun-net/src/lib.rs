@@ -59,7 +59,7 @@ pub use common::{Delivery, MAX_PLAYERS, PlayerId, Viewpoint};
 pub use error::{Disconnect, Error};
 pub use replication::track::Sight;
 pub use replication::world::WorldChange;
-pub use server::{Hit, Player, Server, ServerConfig, ServerEvent};
+pub use server::{Hit, Player, Server, ServerConfig, ServerEvent, Step};
 pub use testing::{Bot, Conditions, Link, Simulation, Tally};
 #[cfg(feature = "login")]
 pub use transport::login::{Login, Token};

@@ -46,6 +46,8 @@ pub(crate) struct Interest {
     number: u32,
     tick: u64,
     lost: Option<u32>,
+    /// Put off until it matters, so that the roster is brought into the cache once for each snapshot.
+    ack: Option<Ack>,
     unsettled: VecDeque<Unsettled>,
     spare: Vec<(Subject, Sent)>,
 }
@@ -84,6 +86,13 @@ impl Interest {
     }
 
     pub fn acknowledge(&mut self, ack: Ack, interval: u32) {
+        self.settle(interval);
+        self.ack = Some(ack);
+    }
+
+    /// Acts on the latest acknowledgement, which [`arrivals`](Self::arrivals) needs.
+    pub fn settle(&mut self, interval: u32) {
+        let Some(ack) = self.ack.take() else { return };
         let arrived = u32::from(ack.earlier) << 1 | 1;
         while let Some(tick) = self.unsettled.front().map(|it| self.tick_of(it.number, interval))
             && let Some(back) = ack.tick.checked_sub(tick).map(|ticks| ticks / u64::from(interval))
@@ -103,6 +112,7 @@ impl Interest {
         scene: &Scene<G>,
         work: &mut Workspace,
     ) {
+        self.settle(scene.interval);
         self.roster.cover(scene.positions.len());
         for &(_, slot) in
             scene.changed.iter().filter(|it| scene.positions[usize::from(it.1)].is_none())

@@ -6,6 +6,7 @@ mod config;
 mod connection;
 mod event;
 mod messages;
+mod neighbours;
 mod player;
 mod rewind;
 mod rounds;
@@ -16,7 +17,7 @@ mod world;
 
 pub use config::ServerConfig;
 pub use event::ServerEvent;
-pub use player::Player;
+pub use player::{Player, Step};
 pub use rewind::Hit;
 
 use crate::prediction::schedule::RulesSchedule;

@@ -7,6 +7,22 @@ use freerun::{
 };
 use std::time::Duration;
 
+/// What one step of a character was given, and what came of it. A recording needs no more.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Step<G: Game = ()> {
+    /// The input.
+    pub input: Input<G>,
+    /// The effects.
+    pub effects: Vec<Effect>,
+    /// The other players' capsules that its body was stepped against.
+    pub obstacles: Vec<Capsule>,
+    /// The other players' capsules that its moves' shots were tested against.
+    pub targets: Vec<Capsule>,
+    /// The state that it led to.
+    pub state: State<G>,
+}
+
 /// A character on the server, and what its latest step was given.
 #[derive(Debug)]
 pub struct Player<G: Game = ()> {
@@ -17,8 +33,9 @@ pub struct Player<G: Game = ()> {
     scratch: Scratch<G>,
     pub(super) schedule: EffectSchedule,
     pub(super) events: Vec<Event<G>>,
-    /// The bodies that it has set off in this tick, each with the tick of the step that did.
-    triggers: Vec<(u64, BodyKey)>,
+    /// Whether it has taken a step in this tick, and those that it took before that one.
+    has_stepped: bool,
+    earlier_steps: Vec<Step<G>>,
     /// Its obstacles and its targets.
     pub(super) met: [Vec<Capsule>; 2],
     pub(super) sight: Sight,
@@ -39,7 +56,8 @@ impl<G: Game> Player<G> {
             scratch: Scratch::default(),
             schedule: EffectSchedule::default(),
             events: Vec::new(),
-            triggers: Vec::new(),
+            has_stepped: false,
+            earlier_steps: Vec::new(),
             met: Default::default(),
             sight: Sight::default(),
             round_trip: Duration::ZERO,
@@ -74,14 +92,20 @@ impl<G: Game> Player<G> {
         &self.events
     }
 
-    /// The other players' capsules that its body was stepped against in the latest tick, for a recording.
+    /// The other players' capsules that its body was stepped against in the latest step.
     pub fn obstacles(&self) -> &[Capsule] {
         &self.met[0]
     }
 
-    /// The other players' capsules that its moves' shots were tested against in the latest tick.
+    /// The other players' capsules that its moves' shots were tested against in the latest step.
     pub fn targets(&self) -> &[Capsule] {
         &self.met[1]
+    }
+
+    /// Copies of the steps that it took in the server's latest tick, for a recording. There is one, or with
+    /// [late inputs](crate::ServerConfig::with_late_inputs), any number.
+    pub fn steps(&self) -> impl Iterator<Item = Step<G>> {
+        self.earlier_steps.iter().cloned().chain(self.latest_step())
     }
 
     /// What it ran into or stood on in the latest step.
@@ -102,7 +126,8 @@ impl<G: Game> Player<G> {
     /// Forgets the last tick's outcome, and says whether the game has changed its own state since.
     pub(super) fn begin_tick(&mut self) -> bool {
         self.events.clear();
-        self.triggers.clear();
+        self.has_stepped = false;
+        self.earlier_steps.clear();
         self.met.iter_mut().for_each(Vec::clear);
         self.unedited.take().is_some_and(|unedited| unedited != self.state.game)
     }
@@ -111,8 +136,30 @@ impl<G: Game> Player<G> {
         self.scratch.events()
     }
 
-    pub(super) fn triggers(&self) -> impl Iterator<Item = (u64, BodyKey)> {
-        self.triggers.iter().copied()
+    /// The bodies that it has set off in this tick.
+    pub(super) fn triggers(&self) -> impl Iterator<Item = BodyKey> {
+        self.events.iter().filter_map(|event| match *event {
+            Event::Triggered { body, .. } => Some(body),
+            _ => None,
+        })
+    }
+
+    /// Sets aside the step that it has taken in this tick, if any, before it takes another.
+    pub(super) fn keep_step(&mut self) {
+        if let Some(step) = self.latest_step() {
+            self.earlier_steps.push(step);
+            self.met.iter_mut().for_each(Vec::clear);
+        }
+    }
+
+    fn latest_step(&self) -> Option<Step<G>> {
+        self.has_stepped.then(|| Step {
+            input: self.input,
+            effects: self.effects.clone(),
+            obstacles: self.obstacles().to_vec(),
+            targets: self.targets().to_vec(),
+            state: self.state.clone(),
+        })
     }
 
     pub(super) fn step(&mut self, rules: &Rules<G>, geometry: &dyn Geometry) {
@@ -121,11 +168,7 @@ impl<G: Game> Player<G> {
         self.effects.extend(self.schedule.at(tick));
         self.schedule.forget_before(tick + 1);
         step(&mut self.state, &self.input, &self.effects, rules, geometry, &mut self.scratch);
-        for event in self.scratch.events() {
-            self.events.push(event.clone());
-            if let &Event::Triggered { body, .. } = event {
-                self.triggers.push((tick, body));
-            }
-        }
+        self.events.extend_from_slice(self.scratch.events());
+        self.has_stepped = true;
     }
 }

@@ -1,22 +1,17 @@
 //! One tick of every character, each among the others as its own client knew them.
 
+use super::neighbours::{Everyone, Neighbours};
 use super::threads::in_parallel;
 use super::{Connection, Player, Server};
-use crate::prediction::contact::{Placed, View, Viewer, WithCharacters, reaches};
+use crate::prediction::contact::{View, Viewer, WithCharacters};
 use crate::prediction::schedule::RulesSchedule;
 use crate::protocol::Notice;
 use crate::protocol::record::Record;
-use crate::replication::history::{Archive, History};
 use crate::replication::interest::Interest;
-use crate::replication::tree::{Bounds, Tree};
-use crate::{PlayerId, ServerConfig, Sight};
+use crate::{ServerConfig, Sight};
 use freerun::tuning::Others;
-use freerun::{Capsule, Game, Geometry, Region, Sink, World};
+use freerun::{Game, Geometry, Region, Sink, World};
 use std::cell::RefCell;
-
-/// How far from the truth a client's idea of a player who blocks it may be, in that player's radii.
-/// Any further, and two who run at each other could change places.
-const BLOCKING_TOLERANCE: f32 = 0.5;
 
 /// What every character's step reads, and none changes.
 struct Stage<'a, G: Game> {
@@ -24,11 +19,7 @@ struct Stage<'a, G: Game> {
     interval: u32,
     config: &'a ServerConfig,
     rules: &'a RulesSchedule<G>,
-    /// Both by slot. The capsules are from before anyone was stepped.
-    capsules: &'a [Option<Capsule>],
-    histories: &'a [History],
-    archive: &'a Archive,
-    whereabouts: &'a Tree,
+    everyone: Everyone<'a>,
 }
 
 /// The slots from `first` on, which one thread steps.
@@ -55,14 +46,14 @@ impl<G: Game> Share<'_, G> {
 
 impl<G: Game> Server<G> {
     pub(super) fn step_characters(&mut self, geometry: &dyn Geometry) {
-        self.step_with(|stage, everyone| stage.advance_all(everyone, geometry));
+        self.step_with(|stage, all| stage.advance_all(all, geometry));
     }
 
     /// A `World` can be shared between threads, which a `dyn Geometry` cannot.
     pub(super) fn step_characters_in_parallel(&mut self, world: &World) {
         let size = self.config.share_of(self.players.len());
-        self.step_with(|stage, everyone| {
-            in_parallel(everyone.split(size), |share| stage.advance_all(share, world));
+        self.step_with(|stage, all| {
+            in_parallel(all.split(size), |share| stage.advance_all(share, world));
         });
     }
 
@@ -82,10 +73,12 @@ impl<G: Game> Server<G> {
             interval: self.interval,
             config: &self.config,
             rules: &self.rules,
-            capsules: &self.capsules,
-            histories: &self.histories,
-            archive: &self.archive,
-            whereabouts: &self.whereabouts,
+            everyone: Everyone {
+                capsules: &self.capsules,
+                histories: &self.histories,
+                archive: &self.archive,
+                whereabouts: &self.whereabouts,
+            },
         };
         let (players, connections) = (&mut self.players[..], &mut self.connections[..]);
         advance(&stage, Share { first: 0, players, connections, records: &mut records });
@@ -113,8 +106,9 @@ impl<G: Game> Stage<'_, G> {
         for (((player, connection), record), slot) in slots.zip(share.first..) {
             *record = player.as_mut().map(|player| {
                 self.advance(player, connection.as_mut(), geometry);
-                let history = &self.histories[slot];
-                let past = (history.lives, history.record(slot, self.tick - 1, self.archive));
+                let history = &self.everyone.histories[slot];
+                let past =
+                    (history.lives, history.record(slot, self.tick - 1, self.everyone.archive));
                 Record::capture(&player.state, self.tick, past, rules, geometry)
             });
         }
@@ -140,8 +134,9 @@ impl<G: Game> Stage<'_, G> {
             if self.tick - tick < patience && connection.inputs.is_late() {
                 break;
             }
+            player.keep_step();
             let (view, claim) = connection.drive(player, tick, self.rules.at(tick));
-            self.step(player, view.map(|view| (view, &connection.interest)), geometry);
+            self.step(player, view.map(|view| (view, &mut connection.interest)), geometry);
             connection.agreement.check(&player.state, player.step_events(), claim);
         }
     }
@@ -149,7 +144,7 @@ impl<G: Game> Stage<'_, G> {
     fn step(
         &self,
         player: &mut Player<G>,
-        view: Option<(View, &Interest)>,
+        view: Option<(View, &mut Interest)>,
         geometry: &dyn Geometry,
     ) {
         let tick = player.state.tick() + 1;
@@ -158,69 +153,20 @@ impl<G: Game> Stage<'_, G> {
         let oldest = self.tick as f64 - self.config.rewind_ticks(rules);
         let view =
             view.filter(|(view, _)| view.shown(tick).min(view.snapshot(tick) as f64) >= oldest);
-        let neighbours = Neighbours {
-            stage: self,
+        let others = rules.for_profile(player.state.profile()).tuning().body.others;
+        let neighbours = RefCell::new(Neighbours {
+            everyone: self.everyone,
             own: player.id(),
-            is_blocked: rules.for_profile(player.state.profile()).tuning().body.others
-                == Others::Block,
+            blocked: (others == Others::Block).then(|| player.state.capsule(rules)),
+            predicts_contact: self.config.predicted_contact,
             view: view.map(|(view, interest)| {
                 (Viewer { view, tick, interval: self.interval, rules, geometry }, interest)
             }),
-            met: RefCell::new(std::mem::take(&mut player.met)),
-        };
-        let gather = |region: &Region, sink: &mut Sink<'_>| neighbours.gather(region, sink);
+            met: std::mem::take(&mut player.met),
+        });
+        let gather =
+            |region: &Region, sink: &mut Sink<'_>| neighbours.borrow_mut().gather(region, sink);
         player.step(rules, &WithCharacters(geometry, gather));
-        player.met = neighbours.met.into_inner();
-    }
-}
-
-/// The other characters, as one step of one character meets them.
-struct Neighbours<'a, G: Game> {
-    stage: &'a Stage<'a, G>,
-    own: PlayerId,
-    is_blocked: bool,
-    view: Option<(Viewer<'a, G>, &'a Interest)>,
-    /// Those reported to its body, and those reported to its shots.
-    met: RefCell<[Vec<Capsule>; 2]>,
-}
-
-impl<G: Game> Neighbours<'_, G> {
-    fn gather(&self, region: &Region, sink: &mut Sink<'_>) {
-        let met = &mut self.met.borrow_mut()[usize::from(region.for_shot)];
-        self.stage.whereabouts.visit(Bounds { min: region.min, max: region.max }, |slot| {
-            if let Some(capsule) =
-                self.capsule(slot, region).filter(|capsule| reaches(capsule, region))
-            {
-                sink.character(&capsule);
-                if met.iter().all(|known| known.key != capsule.key) {
-                    met.push(capsule);
-                }
-            }
-        });
-    }
-
-    fn capsule(&self, slot: usize, region: &Region) -> Option<Capsule> {
-        let truth = self.stage.capsules[slot].filter(|capsule| capsule.key != self.own.key())?;
-        let as_known = region.for_shot || self.stage.config.predicted_contact;
-        let Some((viewer, interest)) = self.view.as_ref().filter(|_| as_known) else {
-            return Some(truth);
-        };
-        let history = &self.stage.histories[slot];
-        if region.for_shot && history.was_another_life(viewer.view.shown(viewer.tick)) {
-            return None;
-        }
-        let records = interest.arrivals(slot, viewer.interval).filter_map(|(tick, detail)| {
-            let record = history.record(slot, tick, self.stage.archive)?;
-            Some(Record { motion: detail.reduce(record.motion), ..record.clone() })
-        });
-        let must_be_close = self.is_blocked && !region.for_shot;
-        let is_close = |known: &Capsule| {
-            known.feet.to(truth.feet).length() <= BLOCKING_TOLERANCE * truth.radius
-        };
-        match viewer.place(PlayerId::from_key(truth.key), records, region) {
-            Placed::At(known) if !must_be_close || is_close(&known) => Some(known),
-            Placed::Elsewhere if !must_be_close => None,
-            _ => Some(truth),
-        }
+        player.met = neighbours.into_inner().met;
     }
 }

@@ -119,8 +119,9 @@ impl<G: Game> Server<G> {
         self.world.move_bodies(world, tick);
         self.step_characters_in_parallel(world);
 
-        let asked = std::mem::take(&mut self.world.triggers).into_iter().map(|key| (tick, key));
-        for (tick, key) in self.players.iter().flatten().flat_map(Player::triggers).chain(asked) {
+        // A late step's trigger counts from now too, since the others have taken the steps in between.
+        let asked = std::mem::take(&mut self.world.triggers);
+        for key in self.players.iter().flatten().flat_map(Player::triggers).chain(asked) {
             if world.trigger(rules.moment(tick), key) {
                 self.world.note(WorldChange::Triggered { tick, key });
             }

@@ -3,9 +3,15 @@
 use super::*;
 use crate::prediction::contact::View;
 use crate::protocol::Request;
-use crate::protocol::inputs::{Inputs, MAX_INPUTS};
+use crate::protocol::bits::BitReader;
+use crate::protocol::body::BodyRecord;
+use crate::protocol::channel::Packet;
+use crate::protocol::inputs::{Ack, Inputs, MAX_INPUTS};
+use crate::protocol::record::BLANK;
+use crate::protocol::snapshot::{Entry, Header, read_entries};
 use crate::{Disconnect, ServerEvent};
-use freerun::{Ability, Button, Event};
+use freerun::{Ability, Button, Effect, Event, Random};
+use std::collections::BTreeSet;
 
 impl Trial {
     /// Sends inputs, the last of which is for the tick this far past the server's.
@@ -178,6 +184,85 @@ fn a_made_up_view_walks_through_nobody() {
         }
         assert!((trial.rogue_state().position().z + 8.3).abs() < 0.02, "with a lag of {lag}");
     }
+}
+
+#[test]
+fn a_stale_view_walks_through_nobody_who_has_since_stepped_into_the_way() {
+    let mut trial = Trial::with(|config| config.with_predicted_contact(true));
+    let (mut tuning, guard) = (Tuning::default(), PlayerId(3));
+    tuning.body.others = freerun::tuning::Others::Block;
+    let server = trial.net.server_mut();
+    server.set_tuning(tuning).unwrap();
+    server.add_local(guard, State::new([60.0, 0.0, -9.0], server.rules())).unwrap();
+    server.spawn(ROGUE, State::new([50.0, 0.0, 0.0], server.rules())).unwrap();
+    let mut has_stepped_in = false;
+    for _ in 0..150 {
+        let now = trial.net.server().tick();
+        if trial.rogue_state().position().z < -7.5 && !std::mem::replace(&mut has_stepped_in, true)
+        {
+            trial.net.server_mut().apply(guard, Effect::teleport([50.0, 0.0, -9.0])).unwrap();
+        }
+        let inputs = vec![(forward(), View { snapshot_lag: 34, shown_lag: 0 })];
+        let ack = Some(Ack { tick: now, earlier: u8::MAX });
+        trial.send(
+            Kind::Inputs,
+            &Inputs { tick: now + 1, ack, inputs, ..Inputs::default() }.encode(),
+        );
+        trial.step();
+        let guard = trial.net.server().player(guard).unwrap().state();
+        let apart = trial.rogue_state().position().z - guard.position().z;
+        assert!(apart > 0.35, "{apart} m is less than a radius");
+    }
+    assert!(has_stepped_in);
+}
+
+#[test]
+fn made_up_acknowledgements_show_no_hidden_player_and_bring_no_more_bytes() {
+    let (mut trial, mut random) = (Trial::new(Loadout::ALL), Random::new(1));
+    let (world, server) = (&trial.world, trial.net.server_mut());
+    for id in (10..140).map(PlayerId) {
+        server.add_local(id, State::new([id.0 as f64, 0.0, 0.0], server.rules())).unwrap();
+        server.set_visible(ROGUE, id, id.0 % 3 != 0).unwrap();
+    }
+    server.remove(HONEST);
+    let (mut introduced, mut bytes) = (BTreeSet::new(), 0);
+    for _ in 0..240 {
+        let (now, earlier) = (server.tick(), random.bits() as u8);
+        let ack = Some(Ack { tick: now + 3 - random.bits() % 60, earlier });
+        trial
+            .rogue
+            .send(Kind::Inputs, &Inputs::<()> { tick: now, ack, ..Inputs::default() }.encode());
+        trial.rogue.seal();
+        trial.rogue.take_packets().for_each(|packet| server.receive(ROGUE, &packet));
+        server.step(world);
+        for (_, packet) in server.packets().filter(|&(to, _)| to == ROGUE) {
+            for (_, frame) in
+                Packet::parse(&packet).unwrap().frames().filter(|it| it.0 == Kind::Snapshot)
+            {
+                bytes += frame.len();
+                for (slot, id) in players_in(frame) {
+                    // Ids were given out in order from slot 2, and the honest player had slot 1.
+                    assert!(slot == 1 || slot > 1 && (slot + 8) % 3 != 0, "slot {slot} is hidden");
+                    introduced.extend(id);
+                }
+            }
+        }
+    }
+    assert_eq!(introduced, (10..140).filter(|id| id % 3 != 0).map(PlayerId).collect());
+    assert!(bytes < 4 * 15_000, "{bytes}");
+}
+
+/// The slots that a snapshot says anything of, each with its player if it is introduced.
+fn players_in(snapshot: &[u8]) -> Vec<(usize, Option<PlayerId>)> {
+    let mut reader = BitReader::new(snapshot);
+    let tick = Header::read(&mut reader).unwrap().tick;
+    BodyRecord::read_list(&mut reader, tick).unwrap();
+    let entries = read_entries(&mut reader, (tick, 2), 60, |_, _| Some(&*BLANK)).unwrap();
+    let player = |entry| match entry {
+        Entry::Seen { introduced, .. } => introduced,
+        Entry::Gone => None,
+    };
+    entries.into_iter().map(|(slot, entry)| (slot, player(entry))).collect()
 }
 
 #[test]

@@ -41,7 +41,15 @@ fn play_damaged(seed: u64, up: f32, down: f32) -> Trial {
         (new_client(), Server::new(trial.net.server().rules().clone(), config()).unwrap());
     let (mut outside_world, mut client_world) = (trial.world.clone(), trial.world.clone());
     outside.add_local(HONEST, State::new([0.0; 3], outside.rules())).unwrap();
+    // In some matches the far ones of a crowd are sent in blocks.
+    let crowd = (10..if seed % 12 < 2 { 85 } else { 0 }).map(PlayerId);
+    crowd
+        .clone()
+        .for_each(|id| outside.add_local(id, State::new([0.0; 3], outside.rules())).unwrap());
     for tick in 0..400 {
+        for id in crowd.clone().filter(|id| (tick as u64 + id.0).is_multiple_of(20)) {
+            outside.spawn(id, State::new([id.0 as f64, 2.0, 0.0], outside.rules())).unwrap();
+        }
         if client.disconnected().is_some() {
             client = new_client();
         }

@@ -30,8 +30,14 @@ fn predicted_contact_takes_the_corrections_out_of_pushing() {
 }
 
 #[test]
+fn predicted_contact_takes_most_corrections_out_of_blocking() {
+    let [plain, predicted] = [false, true].map(|it| scrum(Others::Block, it, steady(150)));
+    assert!(predicted < plain / 2.0, "{predicted} against {plain}");
+}
+
+#[test]
 fn two_who_run_at_each_other_and_block_never_change_places() {
-    for round_trip in [20, 150, 400] {
+    for round_trip in [20, 80, 150, 220, 300, 400, 500] {
         let config = config().with_spawn([0.0, 0.0, -12.0], Vec3::Z).with_predicted_contact(true);
         let mut game =
             Match::with(plain(), touching(Others::Block), config).joined_by(2, steady(round_trip));
@@ -88,6 +94,17 @@ fn a_moves_shot_hits_a_runner_where_he_is_drawn_with_no_correction() {
     }
     let (hits, last) = game.player(ANN).state().game;
     assert!((6..=8).contains(&hits) && PlayerId::from_key(last.unwrap().0) == BOB);
+    assert_eq!(game.corrections(ANN), 0);
+}
+
+#[test]
+fn a_moves_shot_at_one_who_is_sent_in_a_block_needs_no_correction() {
+    let mut game: Match<Sniper> = crate::crowds::crowd(80, config(), steady(100));
+    let runner = State::new([-12.0, 0.0, -95.0], &rules()).with_facing(Vec3::X);
+    game.server().add_local(BOB, runner).unwrap();
+    game.server().drive(BOB, forward()).unwrap();
+    game.idle(3.0);
+    assert!(game.player(ANN).state().game.0 >= 6);
     assert_eq!(game.corrections(ANN), 0);
 }
 

@@ -3,6 +3,7 @@
 #[cfg(feature = "browsers")]
 mod browsers;
 mod contact;
+mod crowds;
 #[cfg(feature = "fleet")]
 mod fleet;
 mod games;

@@ -107,10 +107,10 @@ fn threads_change_no_bit() {
         tuning.body.others = freerun::tuning::Others::Push;
         let config = config().with_threads(threads).with_predicted_contact(true);
         let rules = freerun::Rules::new(tuning, 60).unwrap();
-        let mut game: Match = Match::with(arena(), rules, config).joined_by(40, rough());
-        game.measure(1.0);
+        let mut game: Match = Match::with(arena(), rules, config).joined_by(70, rough());
+        game.measure(0.5);
         let each = |id| (game.player(id).state().hash(), game.client(id).stats().down_bytes);
-        (1..=40).map(PlayerId).map(each).collect::<Vec<_>>()
+        (1..=70).map(PlayerId).map(each).collect::<Vec<_>>()
     };
     assert_eq!(outcome(1), outcome(3));
 }

@@ -47,6 +47,9 @@ pub struct Args {
     /// The address that tokens name [default: the one that Agones gives, or else the one listened on]
     #[arg(long, value_name = "ADDRESS", requires = "key")]
     public_address: Option<SocketAddr>,
+    /// Refuse tokens that were made before the server started, so that none is taken twice. The issuer's clock must not be slow
+    #[arg(long, requires = "key")]
+    refuse_earlier_tokens: bool,
     /// Run without a key on any address: anyone can join under any id, and whoever sees the traffic can read and forge it
     #[arg(long, conflicts_with = "key")]
     insecure: bool,
@@ -60,7 +63,7 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = MAX_PLAYERS as u64, value_parser = online::player_count())]
     max_players: u64,
     /// Record a replay of every player. If the file exists or fills up, in FILE-2, and so on
-    #[arg(long, value_name = "FILE", conflicts_with = "late_inputs")]
+    #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
     /// Log tick time, players and bytes this often
     #[arg(long, value_name = "S", default_value_t = 5.0, value_parser = within(0.1, 86_400.0))]
@@ -137,6 +140,9 @@ pub fn run(args: Args, out: &mut Output) -> Outcome {
     }
     log.restart_clock();
     let mut socket = ServerSocket::bind(listen, access)?;
+    if args.refuse_earlier_tokens {
+        socket.refuse_earlier_tokens();
+    }
     let web_url = web.map(|web| web.open(&mut socket)).transpose()?;
     let stage = Stage::level(&args.level.level, args.level.options());
     let recording =
