@@ -15,14 +15,17 @@ fn each_pair(a: F4, b: F4, pick: impl Fn(f32, f32) -> f32) -> F4 {
     F4::from_array([pick(a[0], b[0]), pick(a[1], b[1]), pick(a[2], b[2]), pick(a[3], b[3])])
 }
 
+/// WebAssembly is often optimised for size, and then the compiler does not join lanes by itself.
+const SELECTS: bool = cfg!(target_feature = "simd128");
+
 #[inline(always)]
 pub(super) fn min(a: F4, b: F4) -> F4 {
-    each_pair(a, b, scalar::min)
+    if SELECTS { b.simd_lt(a).select(b, a) } else { each_pair(a, b, scalar::min) }
 }
 
 #[inline(always)]
 pub(super) fn max(a: F4, b: F4) -> F4 {
-    each_pair(a, b, scalar::max)
+    if SELECTS { b.simd_gt(a).select(b, a) } else { each_pair(a, b, scalar::max) }
 }
 
 /// Clamps to `0..=high`. NaN becomes 0, which is what a primitive with no length needs.
