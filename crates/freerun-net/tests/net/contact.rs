@@ -2,7 +2,7 @@
 
 use crate::harness::*;
 use freerun::tuning::Others;
-use freerun::{BodyKey, Character, Game, Input, Move, Moves, Rules, State, Tuning, Vec3};
+use freerun::{BodyKey, Character, Effect, Game, Input, Move, Moves, Rules, State, Tuning, Vec3};
 use freerun_net::{Conditions, PlayerId};
 
 fn touching(others: Others) -> Rules {
@@ -30,9 +30,19 @@ fn predicted_contact_takes_the_corrections_out_of_pushing() {
 }
 
 #[test]
-fn predicted_contact_takes_most_corrections_out_of_blocking() {
-    let [plain, predicted] = [false, true].map(|it| scrum(Others::Block, it, steady(150)));
-    assert!(predicted < plain / 2.0, "{predicted} against {plain}");
+fn being_blocked_by_someone_who_has_just_left_costs_no_correction() {
+    let config = config().with_predicted_contact(true);
+    let mut game = Match::with(plain(), touching(Others::Block), config).joined_by(1, steady(200));
+    game.server().add_local(BOB, State::new([0.0, 0.0, -9.0], &rules())).unwrap();
+    while game.player(ANN).state().position().z > -7.5 {
+        game.play(1.0 / 60.0, |_, _| forward());
+    }
+    game.server().apply(BOB, Effect::teleport([30.0, 0.0, 0.0])).unwrap();
+    game.play(0.2, |_, _| forward());
+    assert!((game.player(ANN).state().position().z + 8.3).abs() < 0.02, "she has stopped");
+    game.play(1.0, |_, _| forward());
+    assert!(game.player(ANN).state().position().z < -10.0);
+    assert_eq!(game.corrections(ANN), 0);
 }
 
 #[test]

@@ -107,10 +107,15 @@ fn threads_change_no_bit() {
         tuning.body.others = freerun::tuning::Others::Push;
         let config = config().with_threads(threads).with_predicted_contact(true);
         let rules = freerun::Rules::new(tuning, 60).unwrap();
-        let mut game: Match = Match::with(arena(), rules, config).joined_by(70, rough());
+        let mut game: Match = Match::with(arena(), rules, config).joined_by(40, rough());
+        // Enough for some to be sent in blocks.
+        for id in 41..80 {
+            let state = freerun::State::new([id as f64, 0.0, 0.0], game.net.server().rules());
+            game.server().add_local(PlayerId(id), state).unwrap();
+        }
         game.measure(0.5);
         let each = |id| (game.player(id).state().hash(), game.client(id).stats().down_bytes);
-        (1..=70).map(PlayerId).map(each).collect::<Vec<_>>()
+        (1..=40).map(PlayerId).map(each).collect::<Vec<_>>()
     };
     assert_eq!(outcome(1), outcome(3));
 }
