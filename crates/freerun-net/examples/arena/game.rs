@@ -117,7 +117,10 @@ pub fn map(name: &str) -> Result<(World, ServerConfig), Error> {
         [(0.0, 0.0), (0.3, 3.0), (1.5, 3.0), (2.0, 0.0)].map(|(time, y)| (time, DVec3::Y * y));
 
     let mut world = World::new();
-    world.insert("floor", Body::new(Shape::cuboid([400.0, 1.0, 400.0])?).at([0.0, -0.5, 0.0]))?;
+    world.insert("floor", Body::new(Shape::cuboid([90.0, 1.0, 120.0])?).at([30.0, -0.5, -40.0]))?;
+    for (name, x) in [("west wall", -3.5), ("east wall", 3.5)] {
+        world.insert(name, Body::new(Shape::cuboid([1.0, 8.0, 120.0])?).at([x, 4.0, -40.0]))?;
+    }
     world.insert("door", gate(1.0)?.with_motion(Motion::path(stops).when_triggered(2.0)))?;
     for (key, (volume, place)) in
         (0u64..).zip([(mat, 0.6), (pad, 2.0), (teleporter, 4.0), (lava, 7.0)])

@@ -4,9 +4,11 @@
 //! It fails if a client is ever corrected, except just after another player's rocket has hit it.
 //! Run it with `cargo run -p freerun-net --example arena`. `docs/arena.md` walks through it.
 
+mod bot;
 mod game;
 mod referee;
 
+use bot::Bot;
 use freerun::{DVec3, Input, Rules, State};
 use freerun_net::{Client, ClientConfig, ClientEvent, Conditions, PlayerId};
 use freerun_net::{Server, Simulation, Viewpoint};
@@ -21,12 +23,11 @@ const ROUND: u64 = 20 * 60;
 /// A hit reaches its victim within this many ticks.
 const NEWS_TIME: u64 = 15;
 
-/// Stands in for the people. Each aims at its target where its own client shows it.
+/// Stands in for the two who fight. Each aims at its target where its own client shows it.
 fn play(player: PlayerId, state: &State<Arena>, aim: Option<(f32, f32)>) -> Input<Arena> {
     let (idle, tick) = (Input::default(), state.tick());
     let (yaw, pitch) = aim.unwrap_or_default();
     match player {
-        SCOUT => idle.with_move(0.0, 1.0),
         SOLDIER if tick.is_multiple_of(300) => idle.with_look(yaw, -90.0).with_game(Weapon::Rocket),
         SOLDIER if tick % 300 == 200 => idle.with_look(yaw, pitch).with_game(Weapon::Rocket),
         HEAVY if tick % 300 == 40 => idle.with_look(yaw, pitch).with_game(Weapon::Rifle),
@@ -46,15 +47,18 @@ fn main() -> Result {
         network.connect_in(player, client, link, game::map("yard")?.0);
     }
 
-    let mut referee = Referee::default();
+    let (mut referee, mut scout) = (Referee::default(), Bot::new("yard")?);
     for tick in 1..2 * ROUND {
         let aims = [aim(&network, SOLDIER, HEAVY), aim(&network, HEAVY, SOLDIER)];
-        network.step_in(&mut world, |id, state, _| play(id, state, aims[usize::from(id == HEAVY)]));
+        network.step_in(&mut world, |id, state, rules| match id {
+            SCOUT => scout.input(state, rules),
+            _ => play(id, state, aims[usize::from(id == HEAVY)]),
+        });
         referee.judge(network.server_mut(), &world)?;
         if tick == ROUND {
             let (next, config) = game::map("docks")?;
             network.server_mut().change_level(config)?;
-            world = next;
+            (world, scout) = (next, Bot::new("docks")?);
         }
         for player in [SCOUT, SOLDIER, HEAVY, SPECTATOR] {
             let is_excused = referee.blasts.get(&player).is_some_and(|at| tick <= at + NEWS_TIME);
