@@ -42,8 +42,15 @@ pub(super) fn neighbours<G: Game>(map: &Map, setting: &Setting<'_, G>) -> Vec<(u
             ];
             let swimmers =
                 [place, other].iter().filter(|end| end.stance == Stance::Swimming).count();
-            let is_near =
-                swimmers == 2 || rise.abs() <= run * STEEPEST.max(sin / cos) + body.step_height;
+            let is_near = match (swimmers, other.square.size) {
+                (2, _) => true,
+                (_, 0) => rise.abs() <= run * STEEPEST.max(sin / cos) + body.step_height,
+                // A large square's floor goes on all round it, so anything off that plane is another floor.
+                _ => {
+                    let off_plane = place.position.to(map.on_floor(other_id, place.position));
+                    off_plane.length() <= body.step_height + body.radius
+                }
+            };
             if is_near && other_id != id {
                 all[id as usize].1.push(other_id);
                 // A larger square does not look for the smaller ones beside it.
