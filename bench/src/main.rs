@@ -13,7 +13,7 @@ use clap::{Parser, Subcommand};
 use freerun_files::{Level, LevelOptions};
 
 use crate::suites::line::Line;
-use crate::suites::{crowd, size, unused, walk, worst};
+use crate::suites::{crowd, routes, size, unused, walk, worst};
 use crate::timing::Timer;
 
 /// Benchmarks of Freerun. Each prints Markdown tables.
@@ -57,7 +57,11 @@ enum Suite {
     Crowd,
     /// Two threads beside one
     Threads,
-    /// All but `audit`
+    /// Routes to where random play gets, beside a Recast navigation mesh
+    Routes(Levels),
+    /// The time to build a graph of routes, as the floor's area grows
+    RouteGrowth,
+    /// All but `audit` and the two of routes
     All(Levels),
     #[command(hide = true)]
     LoadOnce { file: PathBuf },
@@ -126,6 +130,11 @@ fn run(suite: Suite, timer: Timer, with_rapier: bool) -> Result<()> {
         Suite::Load => size::loading(timer)?,
         Suite::Crowd => crowd::growth(timer)?,
         Suite::Threads => crowd::threads(timer)?,
+        Suite::Routes(levels) => {
+            routes::heading();
+            levels.each(routes::compare)?
+        }
+        Suite::RouteGrowth => routes::growth()?,
         Suite::LoadOnce { file } => size::load_once(&file)?,
         Suite::All(levels) => {
             use Suite::{Clutter, Crowd, Load, Moves, Size, Threads, Unused, Walk, Worst};

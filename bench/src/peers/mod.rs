@@ -7,6 +7,7 @@
 #[cfg(jolt)]
 mod jolt;
 mod rapier;
+pub mod recast;
 
 use freerun::DVec3;
 use freerun_files::Level;

@@ -2,6 +2,7 @@
 
 pub mod crowd;
 pub mod line;
+pub mod routes;
 pub mod size;
 pub mod unused;
 pub mod walk;
