@@ -30,11 +30,11 @@ const DEFAULTS: [(&str, Option<Key>, Pad); 16] = [
     ("jump", Some(Key::SPACE), Pad::Button(JoyButton::A)),
     ("sprint", Some(Key::SHIFT), Pad::Button(JoyButton::LEFT_STICK)),
     ("crouch", Some(Key::C), Pad::Button(JoyButton::B)),
-    ("glide", Some(Key::G), Pad::Button(JoyButton::Y)),
-    ("grapple", Some(Key::E), Pad::Axis(JoyAxis::TRIGGER_RIGHT, 1.0)),
+    ("glide", Some(Key::F), Pad::Button(JoyButton::Y)),
+    ("grapple", Some(Key::Q), Pad::Axis(JoyAxis::TRIGGER_RIGHT, 1.0)),
     ("reel", Some(Key::R), Pad::Axis(JoyAxis::TRIGGER_LEFT, 1.0)),
-    ("blink", Some(Key::Q), Pad::Button(JoyButton::RIGHT_SHOULDER)),
-    ("stim", Some(Key::F), Pad::Button(JoyButton::LEFT_SHOULDER)),
+    ("blink", Some(Key::E), Pad::Button(JoyButton::RIGHT_SHOULDER)),
+    ("stim", Some(Key::X), Pad::Button(JoyButton::LEFT_SHOULDER)),
 ];
 
 pub fn add_missing_actions() {

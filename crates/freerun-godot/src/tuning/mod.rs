@@ -17,7 +17,7 @@ use freerun_files::TuningFile;
 use freerun_script::Scripted;
 use godot::classes::ProjectSettings;
 use godot::prelude::*;
-use godot::register::info::{PropertyHint, PropertyHintInfo, PropertyInfo};
+use godot::register::info::{PropertyHint, PropertyHintInfo, PropertyInfo, PropertyUsageFlags};
 use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -54,11 +54,12 @@ pub fn rules(tuning: Option<&Gd<FreerunTuning>>) -> Outcome<Rules<Scripted>> {
     let Some(tuning) = tuning else {
         return Ok(Rules::new(Tuning::default(), driver::tick_rate())?);
     };
-    let (tuning, now) = (tuning.bind(), (epoch(), driver::tick_rate()));
+    follow_tick_rate();
+    let (tuning, now) = (tuning.bind(), epoch());
     if let Some((_, rules)) = tuning.rules.borrow().as_ref().filter(|(made, _)| *made == now) {
         return Ok(rules.clone());
     }
-    let rules = Rules::new(tuning.resolve()?.with_game(()), now.1)?;
+    let rules = Rules::new(tuning.resolve()?.with_game(()), driver::tick_rate())?;
     tuning.rules.replace(Some((now, rules.clone())));
     Ok(rules)
 }
@@ -101,7 +102,8 @@ pub struct FreerunTuning {
     /// The preset with those changes, before any curve that was edited in Godot.
     values: Tuning,
     curves: RefCell<Curves>,
-    rules: RefCell<Option<((u64, u32), Rules<Scripted>)>>,
+    /// The latest rules, with the [`epoch`] that they were made at.
+    rules: RefCell<Option<(u64, Rules<Scripted>)>>,
     base: Base<Resource>,
 }
 
@@ -112,7 +114,9 @@ impl IResource for FreerunTuning {
     }
 
     fn on_validate_property(&self, property: &mut PropertyInfo) {
-        if property.property_name == "preset" {
+        if property.property_name == "changes" {
+            property.usage = PropertyUsageFlags::STORAGE;
+        } else if property.property_name == "preset" {
             property.hint_info = PropertyHintInfo {
                 hint: PropertyHint::ENUM,
                 hint_string: (&preset_names().join(",")).into(),
