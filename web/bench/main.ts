@@ -12,12 +12,12 @@ import { freerun } from "./freerun.js";
 import { rapier } from "./rapier.js";
 import { type Contender, drawOrders, TICK_RATE, TICKS, WALKERS } from "./workload.js";
 
-const ROUNDS = 7;
+const ROUNDS = 4;
 /** Seconds of a contender's time after which it sits out the remaining rounds. */
-const ENOUGH = 4;
+const ENOUGH = 2;
 const STEPS = WALKERS * TICKS;
 /** Runs of the native workload in each round. */
-const NATIVE_RUNS = 8;
+const NATIVE_RUNS = 4;
 const NATIVE = process.env.FREERUN ?? buildNative();
 
 /** Nanoseconds of the processor for each step, in the fastest of its runs so far. */

@@ -19,12 +19,13 @@ export class Stage {
   readonly #towardSun = new THREE.Quaternion();
 
   constructor(canvas: HTMLCanvasElement) {
-    const context = canvas.getContext("webgl2", { antialias: true, alpha: false });
+    const isFast = hasGraphicsCard();
+    const context = canvas.getContext("webgl2", { antialias: isFast, alpha: false });
     if (!context) {
       throw new Error("it needs WebGL 2. Turn on hardware acceleration, or try another browser.");
     }
     this.renderer = new THREE.WebGLRenderer({ canvas, context });
-    this.renderer.shadowMap.enabled = true;
+    this.renderer.shadowMap.enabled = isFast;
     this.scene.fog = new THREE.Fog(HAZE, 120, 1400);
 
     const { shadow } = this.#sun;
@@ -39,7 +40,7 @@ export class Stage {
     this.scene.add(this.#sun, this.#sun.target, daylight, this.#sky);
 
     const fit = () => {
-      this.renderer.setPixelRatio(Math.min(devicePixelRatio, 2));
+      this.renderer.setPixelRatio(Math.min(devicePixelRatio, isFast ? 2 : 1));
       this.renderer.setSize(innerWidth, innerHeight, false);
       this.camera.aspect = innerWidth / innerHeight;
       // An upright phone would otherwise see only a slit.
@@ -65,6 +66,14 @@ export class Stage {
     this.#sun.position.copy(centre).addScaledVector(SUN, 200);
     this.renderer.render(this.scene, camera);
   }
+}
+
+/** Without one, shadows and smooth edges would leave a few frames a second. */
+function hasGraphicsCard(): boolean {
+  const probe = document.createElement("canvas").getContext("webgl2");
+  const info = probe?.getExtension("WEBGL_debug_renderer_info");
+  const name = info ? String(probe?.getParameter(info.UNMASKED_RENDERER_WEBGL)) : "";
+  return !/SwiftShader|llvmpipe|Basic Render/i.test(name);
 }
 
 /** A dome that is blue overhead, and fades into the haze at the horizon. */

@@ -8,6 +8,8 @@ import { type BrowserContextOptions, chromium, type Page } from "playwright-core
 import { preview } from "vite";
 import { PATIENCE } from "./native.js";
 
+/** Milliseconds. */
+const FRAME_PAUSE = 60;
 const NAMES = ["chromium", "chromium-browser", "google-chrome"];
 
 function launchOptions() {
@@ -38,6 +40,11 @@ export async function tab(
   const small = { viewport: { width: 720, height: 520 }, deviceScaleFactor: 0.25 };
   const page = await browser.newPage({ ...small, ...options });
   page.setDefaultTimeout(PATIENCE);
+  // For the same reason frames are few. That also leaves time for a server and its bots.
+  await page.addInitScript((pause) => {
+    const request = requestAnimationFrame.bind(window);
+    window.requestAnimationFrame = (frame) => window.setTimeout(() => request(frame), pause);
+  }, FRAME_PAUSE);
   const thrown: Error[] = [];
   page.on("pageerror", (error) => thrown.push(error));
   // three.js only logs a shader that does not compile.

@@ -134,13 +134,14 @@ test("it joins a server by each transport, beside native bots", async (t) => {
     await page.click("#toggle");
     if (transport === "WebSocket") break;
     await page.click("#join");
-    await server.logs(new RegExp(`player ${player} left`));
+    await server.logs(new RegExp(`player ${player} is gone`));
   }
   await page.fill("#lag", "500");
   await shows(page, "link", /· ([4-9]\d\d|\d{4,}) ms/);
 
   server.stop();
   await shows(page, "notice", /The connection ended: \w/);
+  await shows(page, "join", /Join/);
   await joinServer(page, address, "");
   await shows(page, "notice", /Cannot join: .*127\.0\.0\.1/);
 });
