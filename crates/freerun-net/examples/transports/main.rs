@@ -3,6 +3,7 @@
 //! QUIC here is quinn's datagrams in place of netcode, which is what Freerun's UDP transport is weighed
 //! against. The server's time is the process's CPU time, less the clients' thread and the server's steps.
 //! One client plays through a [`Router`], which counts the bytes and at the end changes its port.
+//! The two ends take turns, so a machine that cannot keep up plays the same match more slowly.
 //!
 //! Run it with `cargo run --release -p freerun-net --features browsers --example transports -- PLAYERS`.
 
@@ -24,14 +25,16 @@ use router::Router;
 use std::net::{SocketAddr, UdpSocket};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
+use tokio::sync::Notify;
+use tokio::task::{unconstrained, yield_now};
 use tokio::time::{MissedTickBehavior, interval};
 
 type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 
 const TICK: Duration = Duration::from_nanos(1_000_000_000 / 60);
 /// Frames to settle in once all have joined, and frames that are measured.
-const WARM_UP: u32 = 60;
-const MEASURED: u32 = 240;
+const WARM_UP: u32 = 30;
+const MEASURED: u32 = 120;
 const ROUNDS: usize = 3;
 /// The metres between spawns, which are on a square grid.
 const SPACING: f64 = 6.0;
@@ -53,27 +56,27 @@ fn main() -> Outcome<()> {
             scope.spawn(|| run(host()).expect("the server failed"));
             let played = run(play(transport, players, &world, &identity, &control, told.recv()?));
             control.is_over.store(true, Relaxed);
+            control.servers_turn.notify_one();
             played
         })?;
     }
     Ok(())
 }
 
+/// Unconstrained, since tokio would otherwise hold back all but a hundred or so datagrams of a frame.
 fn run(task: impl Future<Output = Outcome<()>>) -> Outcome<()> {
-    tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(task)
+    // A yield then lets every connection's task run. Or else QUIC would pack several frames together.
+    let mut runtime = tokio::runtime::Builder::new_current_thread();
+    runtime.event_interval(u32::MAX).enable_all().build()?.block_on(unconstrained(task))
 }
 
 #[derive(Default)]
 struct Control {
     is_over: AtomicBool,
+    servers_turn: Notify,
+    clients_turn: Notify,
     /// The CPU time of the server's steps, in nanoseconds.
     stepping: AtomicU64,
-}
-
-fn ticks() -> tokio::time::Interval {
-    let mut ticks = interval(TICK);
-    ticks.set_missed_tick_behavior(MissedTickBehavior::Skip);
-    ticks
 }
 
 async fn host(
@@ -89,10 +92,7 @@ async fn host(
             [index % players.isqrt(), index / players.isqrt()].map(|it| it as f64 * SPACING);
         config.with_spawn([x, 0.0, z], [0.0, 0.0, -1.0])
     });
-    let mut server = Server::new(
-        Rules::new(Tuning::default(), 60)?,
-        config.with_timeout(Duration::from_secs(600)),
-    )?;
+    let mut server = Server::new(Rules::new(Tuning::default(), 60)?, config)?;
     let mut socket: Box<dyn ServerTransport> = if transport == "QUIC" {
         let socket = quic::Socket::bind(identity)?;
         tell.send(socket.local_addr()?)?;
@@ -108,17 +108,17 @@ async fn host(
         })?;
         Box::new(socket)
     };
-    let mut ticks = ticks();
     while !control.is_over.load(Relaxed) {
-        ticks.tick().await;
+        control.servers_turn.notified().await;
+        yield_now().await;
         socket.receive(&mut server);
         let stepping = ThreadTime::now();
         server.step(world);
         server.events().for_each(drop);
         control.stepping.fetch_add(stepping.elapsed().as_nanos() as u64, Relaxed);
         socket.send(&mut server);
-        // QUIC's tasks share this thread, and must run even when the tick is late.
-        tokio::task::yield_now().await;
+        yield_now().await;
+        control.clients_turn.notify_one();
     }
     Ok(())
 }
@@ -133,7 +133,7 @@ struct Player {
     link: Link,
     client: Client,
     bot: Bot,
-    updated: Instant,
+    now: Duration,
     /// Sent, and received.
     packets: [u64; 2],
 }
@@ -158,20 +158,24 @@ impl Player {
             ),
         };
         let client = Client::new(ClientConfig::new(0))?;
-        Ok(Self { link, client, bot: Bot::new(seed), updated: Instant::now(), packets: [0; 2] })
+        Ok(Self { link, client, bot: Bot::new(seed), now: Duration::ZERO, packets: [0; 2] })
     }
 
-    fn frame(&mut self, began: Instant, world: &World) {
-        let Self { link, client, bot, updated, packets: [sent, received] } = self;
+    fn frame(&mut self, world: &World) {
+        let Self { link, client, bot, now, packets: [sent, received] } = self;
         let mut buffer = [0; 1500];
         while match link {
             Link::Udp(socket, login) => {
                 socket.recv(&mut buffer).ok().map(|size| login.receive(&mut buffer[..size], client))
             }
-            Link::Quic(connection) => ready(connection.read_datagram())
+            Link::Quic(connection) => connection
+                .read_datagram()
+                .now_or_never()
                 .and_then(Result::ok)
                 .map(|packet| client.receive(&packet)),
-            Link::Browser(pipe, login) => ready(pipe.receive())
+            Link::Browser(pipe, login) => pipe
+                .receive()
+                .now_or_never()
                 .flatten()
                 .map(|datagram| login.receive(&mut datagram.to_vec(), client)),
         }
@@ -179,26 +183,20 @@ impl Player {
         {
             *received += 1;
         }
-        let before = std::mem::replace(updated, Instant::now());
-        client.update_with(*updated - before, world, |state, rules| bot.input(state, rules, world));
+        *now += TICK;
+        client.update_with(TICK, world, |state, rules| bot.input(state, rules, world));
         match link {
-            Link::Udp(socket, login) => login.send(began.elapsed(), client, |datagram| {
-                *sent += u64::from(socket.send(datagram).is_ok())
-            }),
+            Link::Udp(socket, login) => login
+                .send(*now, client, |datagram| *sent += u64::from(socket.send(datagram).is_ok())),
             Link::Quic(connection) => client.packets().for_each(|packet| {
                 *sent += u64::from(connection.send_datagram(packet.into()).is_ok())
             }),
-            Link::Browser(pipe, login) => login.send(began.elapsed(), client, |datagram| {
+            Link::Browser(pipe, login) => login.send(*now, client, |datagram| {
                 pipe.send(datagram);
                 *sent += 1;
             }),
         }
     }
-}
-
-/// What a future has now. Tokio would otherwise hold back all but a hundred or so in one go.
-fn ready<T>(future: impl Future<Output = T>) -> Option<T> {
-    tokio::task::unconstrained(future).now_or_never()
 }
 
 async fn play(
@@ -210,12 +208,16 @@ async fn play(
     server: SocketAddr,
 ) -> Outcome<()> {
     let router = Router::start(server)?;
-    let (began, mut ticks, mut players) = (Instant::now(), ticks(), Vec::new());
+    let (mut ticks, mut players) = (interval(TICK), Vec::new());
+    ticks.set_missed_tick_behavior(MissedTickBehavior::Skip);
     let mut frames = async |players: &mut Vec<Player>, frames: u32| {
         for _ in 0..frames {
             ticks.tick().await;
-            players.iter_mut().for_each(|player| player.frame(began, world));
-            tokio::task::yield_now().await;
+            players.iter_mut().for_each(|player| player.frame(world));
+            yield_now().await;
+            control.servers_turn.notify_one();
+            control.clients_turn.notified().await;
+            yield_now().await;
         }
     };
     let is_routed = transport != "WebSocket";
@@ -251,6 +253,8 @@ async fn play(
                 + (on_wire[way] as f64 - counted[way] as f64) / players[0].packets[way] as f64
         });
         // Alone, so that the load is no part of the time.
+        players[1..].iter_mut().for_each(|player| player.client.disconnect());
+        frames(&mut players, WARM_UP).await;
         players.truncate(1);
         frames(&mut players, WARM_UP).await;
         router.change_port()?;

@@ -1,18 +1,19 @@
 //! The least that a server's transport on quinn would be: no tokens, no limits, and no thread of its own.
 
+use crate::Outcome;
 use crate::pipe::Identity;
-use crate::{Outcome, ready};
 use freerun_net::{PlayerId, Server, ServerTransport};
+use futures_util::FutureExt;
 use quinn::{Connection, Endpoint};
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use std::net::{SocketAddr, UdpSocket};
 use std::sync::Arc;
-use tokio::task::JoinHandle;
+use tokio::sync::mpsc;
 
 pub struct Socket {
     endpoint: Endpoint,
-    joining: Vec<JoinHandle<Option<Connection>>>,
+    joined: mpsc::UnboundedReceiver<Connection>,
     /// A player's id is their place here.
     connections: Vec<Connection>,
 }
@@ -36,7 +37,13 @@ impl Socket {
         let config = Some(quinn::ServerConfig::with_crypto(Arc::new(tls)));
         let endpoint =
             Endpoint::new(Default::default(), config, socket, Arc::new(quinn::TokioRuntime))?;
-        Ok(Self { endpoint, joining: Vec::new(), connections: Vec::new() })
+        let (listener, (join, joined)) = (endpoint.clone(), mpsc::unbounded_channel());
+        tokio::spawn(async move {
+            while let Some(incoming) = listener.accept().await {
+                incoming.await.ok().and_then(|connection| join.send(connection).ok());
+            }
+        });
+        Ok(Self { endpoint, joined, connections: Vec::new() })
     }
 
     pub fn local_addr(&self) -> std::io::Result<SocketAddr> {
@@ -46,13 +53,9 @@ impl Socket {
 
 impl ServerTransport for Socket {
     fn receive(&mut self, server: &mut Server) {
-        while let Some(Some(incoming)) = ready(self.endpoint.accept()) {
-            self.joining.push(tokio::spawn(async { incoming.await.ok() }));
-        }
-        let joined = self.joining.extract_if(.., |task| task.is_finished());
-        self.connections.extend(joined.filter_map(|task| ready(task)?.ok()?));
+        self.connections.extend(std::iter::from_fn(|| self.joined.try_recv().ok()));
         for (connection, id) in self.connections.iter().zip(0..) {
-            while let Some(Ok(packet)) = ready(connection.read_datagram()) {
+            while let Some(Ok(packet)) = connection.read_datagram().now_or_never() {
                 server.receive(PlayerId(id), &packet);
             }
         }
