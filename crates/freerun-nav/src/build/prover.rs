@@ -6,7 +6,7 @@ use freerun::{DVec3, Game, Scratch, Vec3};
 
 use super::Setting;
 use super::patches::{Overview, Patches, Times};
-use crate::manoeuvre::{Ending, Site, Stage, Trial, standing};
+use crate::manoeuvre::{Ending, Site, Stage, Trial, index, standing};
 use crate::map::{Crossing, Exit, Link, Map, Way};
 use crate::steering::running_speed;
 use crate::{Aim, Manoeuvre};
@@ -137,7 +137,11 @@ impl<'a, G: Game> Prover<'a, G> {
             moves: trial.moves.clone(),
             path: trial.path.clone(),
         };
+        // Falling at a far edge and climbing it would stand in for a jump, which is quicker and safer.
+        let has_made = |name: &str| trial.moves.contains(&name.into());
+        let scrambles = manoeuvre == index::DROP && (has_made("mantle") || has_made("ledge"));
         let to = match trial.ending {
+            Ending::At(_) if scrambles => return (trial, false),
             Ending::At(to) if !map.place(to).is_swept || aim.deck.is_some() => to,
             Ending::Out if self.found.exit.is_none() => {
                 self.found.exit = Some(Exit { from, crossing: crossing(&trial) });

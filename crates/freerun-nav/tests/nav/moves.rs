@@ -87,6 +87,12 @@ fn climbs_95_percent_of_each_measured_height() {
 }
 
 #[test]
+fn jumps_a_gap_that_a_fall_and_a_mantle_would_also_cross() {
+    let (yard, goal) = gap(platformer_with(|tuning| tuning.mantle.enabled = true), 60, 4.0);
+    yard.assert_crosses(START, goal, "jump");
+}
+
+#[test]
 fn uses_an_air_jump() {
     let (yard, goal) = gap(platformer_with(|tuning| tuning.jump.air_jumps = 1), 60, 10.0);
     yard.assert_crosses(START, goal, "air_jump");
