@@ -160,8 +160,15 @@ pub fn compare(title: &str, level: &Level) -> Result<()> {
     }
     queries.sort();
     let share = |part: usize, whole: usize| format!("{:.1}%", 100.0 * part as f64 / whole as f64);
+    let beside_recast = match mesh {
+        Some(_) if theirs > 0.0 => {
+            format!("{} | {:.2}×", share(connected, goals.len()), ours / theirs)
+        }
+        Some(_) => format!("{} | –", share(connected, goals.len())),
+        None => "no mesh | –".into(),
+    };
     println!(
-        "| {title} | {} | {:.1} | {peak:.0} | {} | {} | {} | {} | {:.1} | {} | {:.2}× |",
+        "| {title} | {} | {:.1} | {peak:.0} | {} | {} | {} | {} | {:.1} | {beside_recast} |",
         graph.places().len(),
         build_time.as_secs_f64(),
         goals.len(),
@@ -169,8 +176,6 @@ pub fn compare(title: &str, level: &Level) -> Result<()> {
         share(completed, found),
         queries.get(queries.len() / 2).map_or(0, Duration::as_micros),
         following.div_duration_f64(stepping) - 1.0,
-        share(connected, goals.len()),
-        ours / theirs,
     );
     Ok(())
 }
