@@ -28,7 +28,6 @@ function colliderOf(level: Level): RAPIER.ColliderDesc {
   }
   const indices = new Uint32Array(vertices.length / 3).map((_, index) => index);
   const { MERGE_DUPLICATE_VERTICES, DELETE_DEGENERATE_TRIANGLES } = RAPIER.TriMeshFlags;
-  // eslint-disable-next-line @typescript-eslint/no-unsafe-enum-assignment -- They are bit flags.
   const flags: RAPIER.TriMeshFlags = MERGE_DUPLICATE_VERTICES | DELETE_DEGENERATE_TRIANGLES;
   return RAPIER.ColliderDesc.trimesh(Float32Array.from(vertices), indices, flags);
 }
