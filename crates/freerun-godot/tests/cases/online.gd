@@ -21,7 +21,8 @@ func joined() -> FreerunCharacter3D:
 		if client.get_local_character() != null:
 			break
 		await ticks(1)
-		OS.delay_msec(1)
+		# Handshakes go by the clock, which these frames would outrun on a fast machine.
+		OS.delay_msec(5)
 	await ticks(60)
 	return client.get_local_character()
 
