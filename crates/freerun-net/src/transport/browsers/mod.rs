@@ -40,6 +40,10 @@ pub(super) struct Gateway {
     running: Option<(JoinHandle<()>, oneshot::Sender<()>)>,
 }
 
+// `ServerSocket` is both, with or without browsers. A panic of its caller cannot stop the thread halfway.
+impl std::panic::UnwindSafe for Gateway {}
+impl std::panic::RefUnwindSafe for Gateway {}
+
 impl Gateway {
     pub fn start(address: SocketAddr, config: BrowserConfig) -> io::Result<Self> {
         let BrowserConfig { certificate, origins } = config;
