@@ -15,6 +15,8 @@ const FINE_PARTS: u32 = 4;
 
 /// How near the ground must be to bear a capsule that cannot move, in metres.
 const SUPPORT_GAP: f32 = 5e-3;
+/// A contact whose normal has less than this along up is with a wall, and bears nothing.
+const LEAST_SUPPORT: f32 = 0.015;
 
 /// What came of trying one horizontal offset.
 enum Trial {
@@ -173,11 +175,10 @@ impl Solver<'_, '_> {
     /// Whether anything is just beneath the capsule. A moving body may have pushed it off its ground.
     fn is_supported(&mut self) -> bool {
         self.footing(Vec3::ZERO, Band::new(-SUPPORT_GAP, self.dimensions.radius));
-        self.space
-            .cache
-            .rests
-            .iter()
-            .any(|rest| rest.amount * rest.normal.dot(self.body.up) > -SUPPORT_GAP)
+        self.space.cache.rests.iter().any(|rest| {
+            let upward = rest.normal.dot(self.body.up);
+            upward > LEAST_SUPPORT && rest.amount * upward > -SUPPORT_GAP
+        })
     }
 
     /// Moves to the free place on the ground that is nearest to the horizontal offset `target`.
