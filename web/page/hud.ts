@@ -6,7 +6,7 @@ import { Online, type Session } from "./session.js";
 
 /** Seconds between changes of the text. Any faster cannot be read. */
 const INTERVAL = 0.1;
-const TRANSPORTS = { webtransport: "WebTransport", websocket: "WebSocket" };
+const TRANSPORTS: Record<string, string> = { webtransport: "WebTransport", websocket: "WebSocket" };
 
 export class Hud {
   readonly #crosshair = element("crosshair");

@@ -18,7 +18,12 @@ type Events<Event, Bytes> =
   /** The client's `world` is now this level. */
   | { readonly kind: "level"; readonly name: string }
   /** The last event. */
-  | { readonly kind: "disconnected"; readonly reason: string; readonly timedOut: boolean };
+  | {
+      readonly kind: "disconnected";
+      readonly reason: string;
+      /** @internal */
+      readonly timedOut: boolean;
+    };
 
 export type ClientEvent = Events<CharacterEvent, Uint8Array>;
 

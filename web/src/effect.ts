@@ -3,15 +3,23 @@
 import { finite, isPrimitive, list, plain, refuse, text } from "./check.js";
 import type { VectorLike } from "./math.js";
 
-/** A change to a character from outside its moves. Durations are in seconds. */
+/** It exists only as a type, so that no other object passes for an effect. */
+declare const opaque: unique symbol;
+
+/** A change to a character from outside its moves, which only the functions of `Effect` make. */
 export interface Effect {
+  readonly [opaque]: true;
+  /** @internal */
   readonly kind: string;
+  /** @internal */
   readonly name: string;
+  /** @internal */
   readonly numbers: Float64Array;
 }
 
 function make(kind: string, name: string, ...numbers: number[]): Effect {
-  return { kind, name: text("name", name), numbers: Float64Array.from(numbers) };
+  const parts: object = { kind, name: text("name", name), numbers: Float64Array.from(numbers) };
+  return parts as Effect;
 }
 
 function three(subject: string, vector: VectorLike): number[] {
@@ -22,7 +30,7 @@ function three(subject: string, vector: VectorLike): number[] {
   return parts.map((part) => finite(subject, part));
 }
 
-/** The effects. A timed one replaces any other of the same name. */
+/** The effects. Durations are in seconds, and a timed one replaces any other of the same name. */
 export const Effect = {
   /** Adds to the velocity. For `stagger` seconds after it, the feet neither brake nor drive. */
   impulse: (velocity: VectorLike, stagger = 0) =>

@@ -6,8 +6,8 @@
 export type Transport = "webtransport" | "websocket";
 
 export interface Link {
-  /** What carries the datagrams now. */
-  readonly transport: Transport;
+  /** What carries the datagrams now: `webtransport`, `websocket`, or your own link's name for it. */
+  readonly transport: string;
   /** Why the link has ended for good, in words for a player. */
   readonly closed: string | undefined;
   /** Never throws or waits, and may lose the datagram. The array is the link's to keep. */

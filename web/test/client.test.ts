@@ -21,7 +21,7 @@ async function connect(t: TestContext, address: string, options?: ClientOptions)
   await once(socket, "connect");
   socket.unref();
   const link: Link = {
-    transport: "webtransport",
+    transport: "udp",
     closed: undefined,
     send: (datagram) => socket.send(datagram),
     receive: () => arrived.shift(),

@@ -2,7 +2,7 @@
 
 use crate::convert::{IntoGodot, memory_value, number, point, text, vector};
 use crate::errors::{Outcome, attempt};
-use freerun::{Character, Event, Surface, Travelled, Vec3};
+use freerun::{Character, Surface, Travelled, Vec3};
 use freerun_script::{Scripted, ScriptedCharacter, acting, effect};
 use godot::prelude::*;
 
@@ -181,12 +181,6 @@ impl FreerunStep {
     #[func]
     fn emit_event(&self, event: GString, #[opt(default = 0.0)] value: f64) {
         change(|character| Ok(character.emit(&event.to_string(), value)?));
-    }
-
-    /// Has the character emit `took_off`.
-    #[func]
-    fn emit_take_off(&self, reason: GString) {
-        with(|character| character.raise(Event::take_off(&reason.to_string())));
     }
 
     /// The first thing that a ray hits, or an empty dictionary. It has a `position`, a `normal`, a

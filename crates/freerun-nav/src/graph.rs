@@ -54,11 +54,6 @@ impl<G: Game> Graph<G> {
         self.map.places.iter().map(|place| place.position)
     }
 
-    /// How many links there are, and how many of them are more than a walk.
-    pub fn link_counts(&self) -> (usize, usize) {
-        (self.map.links.len(), self.map.crossings.len())
-    }
-
     /// The resolution: the metres between places near any wall, edge or obstacle.
     pub fn spacing(&self) -> f32 {
         self.map.lattice.spacing

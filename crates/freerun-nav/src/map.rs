@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use freerun::{DVec3, Geometry, Loadout, Moment, Name, Ray, Vec3};
+use freerun::{BodyKey, DVec3, Geometry, Loadout, Moment, Name, Ray, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::Aim;
@@ -66,6 +66,7 @@ pub(crate) struct Link {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Crossing {
     pub manoeuvre: u32,
+    #[serde(with = "StoredAim")]
     pub aim: Aim,
     pub needs: Loadout,
     /// Where the character came to rest.
@@ -73,6 +74,19 @@ pub(crate) struct Crossing {
     pub moves: Vec<Name>,
     /// Some points on the way, from the start.
     pub path: Vec<Vec3>,
+}
+
+/// How an [`Aim`] is saved. It is a separate type, so that the layout is not part of the API.
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Aim")]
+struct StoredAim {
+    start: DVec3,
+    take_off: DVec3,
+    target: Option<DVec3>,
+    heading: Vec3,
+    via: DVec3,
+    variant: u32,
+    deck: Option<(BodyKey, DVec3)>,
 }
 
 /// A manoeuvre that was seen to fall out of the level.

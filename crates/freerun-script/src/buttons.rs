@@ -74,11 +74,6 @@ impl Controls {
         Ok(())
     }
 
-    /// Whether a button is held.
-    pub fn button(&self, name: &str) -> Result<bool, Error> {
-        Ok(self.down >> index(name)? & 1 != 0)
-    }
-
     /// Sets every button at once, with a bit for each of [`button_names`], lowest first.
     pub fn set_buttons(&mut self, mask: u32) {
         self.down = mask & ((1 << (BUILT_IN + installed().buttons.len())) - 1);

@@ -1,4 +1,7 @@
-//! What a binding to a scripting language needs, with no engine in it.
+//! What Freerun's Godot addon and npm package share, with no engine in it.
+//!
+//! **This is not a stable API.** It exists for those two bindings, and any release may change it. If
+//! you depend on it, pin the exact version.
 //!
 //! A Rust game names its moves and data in a [`Game`](freerun::Game) type. A script cannot, so a
 //! binding uses [`Scripted`] everywhere, and describes the moves at run time in a [`Script`]. What

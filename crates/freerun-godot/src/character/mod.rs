@@ -183,12 +183,6 @@ impl FreerunCharacter3D {
         });
     }
 
-    /// Whether a button is held.
-    #[func]
-    fn is_button_held(&self, button: GString) -> bool {
-        self.change(|data| Ok(data.controls.button(&button.to_string())?))
-    }
-
     /// Sets `yaw` and `pitch` so that it looks along a direction in the world.
     #[func]
     fn look_along(&self, direction: Vector3) {

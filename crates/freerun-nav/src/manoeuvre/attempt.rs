@@ -137,7 +137,7 @@ impl<'a, G: Game> Attempt<'a, G> {
     }
 
     /// Ends it as a failure.
-    pub fn give_up(&mut self) {
+    pub(crate) fn give_up(&mut self) {
         self.memory.progress = Progress::Failed;
     }
 

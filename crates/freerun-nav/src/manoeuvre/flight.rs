@@ -44,7 +44,7 @@ impl<G: Game> Attempt<'_, G> {
     }
 
     /// Whether the character would come down before its target, with nothing more than steering.
-    pub fn falls_short(&self) -> bool {
+    pub(super) fn falls_short(&self) -> bool {
         let Some(target) = self.aim.target else { return true };
         let Some(time) = self.seconds_until_level_with(target) else { return true };
         let (way, rate) = (across(self.state, target), self.tuning().air.acceleration.max(0.01));

@@ -14,7 +14,6 @@ mod trial;
 use std::sync::Arc;
 
 use freerun::{BodyKey, DVec3, Game, Input, Loadout, Rules, State, Tuning, Vec3};
-use serde::{Deserialize, Serialize};
 
 pub use self::attempt::Attempt;
 pub(crate) use self::attempt::{Memory, Progress};
@@ -79,7 +78,7 @@ impl Range {
 }
 
 /// What one use of a [`Manoeuvre`] goes by. A link stores it.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Aim {
     /// Where the run-up starts.
@@ -105,7 +104,7 @@ impl Aim {
 
     /// The same with another `variant`.
     #[must_use]
-    pub const fn with_variant(self, variant: u32) -> Self {
+    pub(crate) const fn with_variant(self, variant: u32) -> Self {
         Self { variant, ..self }
     }
 }

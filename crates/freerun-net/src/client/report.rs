@@ -76,9 +76,9 @@ pub struct ClientStats {
     /// How far the largest one did.
     pub largest_correction: f32,
     /// How many updates of other players have come.
-    pub updates: u64,
+    pub(crate) updates: u64,
     /// The bytes that those took in their snapshots, with their events.
-    pub update_bytes: u64,
+    pub(crate) update_bytes: u64,
     /// Bytes sent.
     pub up_bytes: u64,
     /// Bytes received.

@@ -55,13 +55,14 @@ impl Agones {
                 Error::invalid(PORT_VARIABLE, format_args!("must be a port, not `{text}`"))
             })
         })?;
-        Ok(Self::start_on(port))
+        Ok(Self::start_on(port, PERIOD))
     }
 
-    /// Starts talking to a sidecar on this port of the loopback address.
-    pub fn start_on(port: u16) -> Self {
+    /// Starts talking to a sidecar on this port of the loopback address, once every `period`.
+    pub(super) fn start_on(port: u16, period: Duration) -> Self {
         let (shared, (stop, stopped)) = (Arc::<Mutex<Shared>>::default(), mpsc::channel());
-        let sidecar = Sidecar { port, shared: Arc::clone(&shared), is_ready: false, players: None };
+        let sidecar =
+            Sidecar { port, period, shared: Arc::clone(&shared), is_ready: false, players: None };
         Self {
             shared,
             stop,
@@ -113,6 +114,7 @@ fn lock(shared: &Mutex<Shared>) -> MutexGuard<'_, Shared> {
 
 struct Sidecar {
     port: u16,
+    period: Duration,
     shared: Arc<Mutex<Shared>>,
     /// What it has been told.
     is_ready: bool,
@@ -128,14 +130,14 @@ impl Sidecar {
                 self.players = None;
             }
             lock(&self.shared).trouble = trouble;
-            match stopped.recv_timeout(PERIOD) {
+            match stopped.recv_timeout(self.period) {
                 Ok(()) => break,
                 Err(RecvTimeoutError::Disconnected) => return false,
                 Err(RecvTimeoutError::Timeout) => {}
             }
         }
         (0..SHUTDOWN_ATTEMPTS).any(|attempt| {
-            std::thread::sleep(if attempt == 0 { Duration::ZERO } else { PERIOD });
+            std::thread::sleep(if attempt == 0 { Duration::ZERO } else { self.period });
             self.call(Method::Post, "shutdown", Some(json!({}))).is_ok()
         })
     }

@@ -4,6 +4,8 @@
 
 mod agones;
 mod metrics;
+#[cfg(test)]
+mod tests;
 
 pub use agones::Agones;
 pub use metrics::Metrics;

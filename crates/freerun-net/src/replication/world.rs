@@ -19,12 +19,16 @@ const WORLD_MEMORY: f32 = 4.0;
 #[expect(missing_docs, reason = "the fields are the arguments of the methods that are named")]
 pub enum WorldChange {
     /// [`World::trigger`] set a body off.
+    #[non_exhaustive]
     Triggered { tick: u64, key: BodyKey },
     /// [`World::set_pose`] moved a body.
+    #[non_exhaustive]
     Moved { tick: u64, key: BodyKey, pose: Pose },
     /// [`World::insert_at`] added a body.
+    #[non_exhaustive]
     Inserted { tick: u64, key: BodyKey, body: Box<Body> },
     /// [`World::remove_at`] removed a body.
+    #[non_exhaustive]
     Removed { tick: u64, key: BodyKey },
 }
 

@@ -50,9 +50,9 @@ impl<G: Game> Server<G> {
         Ok(())
     }
 
-    /// Removes a [published](Self::publish) value.
-    pub fn unpublish(&mut self, about: impl Into<Option<PlayerId>>, name: &str) {
-        self.set_published(about.into(), name, None);
+    /// Removes a [published](Self::publish) value of a player who is leaving.
+    pub(super) fn unpublish(&mut self, player: PlayerId, name: &str) {
+        self.set_published(Some(player), name, None);
     }
 
     /// A [published](Self::publish) value, if there is one and it can be read as a `T`.

@@ -60,7 +60,9 @@ impl Bot {
         }
     }
 
-    /// A bot with no plan, which changes the stick, the look and each button about `rate` times a second.
+    /// A bot with no plan, which changes the stick, the look and each button about `rate` times a
+    /// second. It is for `freerun soak`, and is not a stable API.
+    #[doc(hidden)]
     pub fn masher(seed: u64, rate: f32) -> Self {
         Self { mashing: Some(rate), ..Self::new(seed) }
     }
