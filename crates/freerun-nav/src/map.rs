@@ -12,8 +12,18 @@ use crate::lattice::{Lattice, Square};
 const NEAR_ACROSS: f64 = 1.5;
 /// A difference in height counts this many times as much as one across: it may be another floor.
 const HEIGHT_WEIGHT: f32 = 2.0;
-/// A crossing may end this far from where it was proved to, in metres and as a share of its length.
-const LANDING_SPREAD: [f32; 2] = [2.5, 0.1];
+/// A crossing may end this many metres from where its proof did, plus [`LANDING_SHARE`] of its
+/// length.
+const LANDING_METRES: f32 = 2.5;
+const LANDING_SHARE: f32 = 0.1;
+/// It may never be off by more than this share, or a short one would pass without leaving its
+/// start.
+const MOST_LANDING_SHARE: f32 = 0.7;
+/// Half a small square's diagonal, in spacings. A point in a large square counts as no further than
+/// this from its place.
+const HALF_DIAGONAL: f32 = 0.7;
+/// The share of a character's height at which a way must be clear. It is above most steps.
+const HIP_HEIGHT: f32 = 0.4;
 
 /// How a character stays at a place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -23,7 +33,7 @@ pub(crate) enum Stance {
     Swimming,
 }
 
-/// Somewhere to be, which stands for one floor of one square.
+/// Somewhere to stand or swim. There is one for each floor of each square.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Place {
     pub square: Square,
@@ -110,7 +120,7 @@ pub(crate) struct Map {
     pub links: Vec<Link>,
     pub crossings: Vec<Crossing>,
     pub exits: Vec<Exit>,
-    /// For each place and one more, its first link.
+    /// The index of each place's first link, and then the number of links.
     #[serde(skip)]
     first_link: Vec<u32>,
     /// For each size of square that there is, its places.
@@ -216,7 +226,7 @@ impl Map {
             let outside = place.square.distance(local);
             let over = self.lattice.rise(self.on_floor(id, point), point);
             let across = self.lattice.across(point, place.position).length();
-            let across = across.min((outside as f32 + 0.7) * spacing);
+            let across = across.min((outside as f32 + HALF_DIAGONAL) * spacing);
             let is_near = outside <= NEAR_ACROSS && (-0.5 * self.height..=above).contains(&over);
             is_near.then_some((across + HEIGHT_WEIGHT * over.abs(), id))
         });
@@ -248,16 +258,16 @@ impl Map {
         geometry: &dyn Geometry,
         moment: Moment,
     ) -> bool {
-        let (hips, way) = (self.lattice.up() * (0.4 * self.height), from.to(to));
+        let (hips, way) = (self.lattice.up() * (HIP_HEIGHT * self.height), from.to(to));
         Ray::new(from.offset(hips), way, way.length(), moment).cast(geometry).is_none()
     }
 
     /// Whether a character that came to rest at `end`, on `place`, has made a crossing to `proved`.
     pub fn lands_as(&self, crossing: &Crossing, proved: u32, end: DVec3, place: u32) -> bool {
-        let [metres, share] = LANDING_SPREAD;
         let length = crossing.aim.start.to(crossing.end).length();
         self.place(place).region == self.place(proved).region
-            && end.to(crossing.end).length() <= (metres + share * length).min(0.7 * length)
+            && end.to(crossing.end).length()
+                <= (LANDING_METRES + LANDING_SHARE * length).min(MOST_LANDING_SHARE * length)
     }
 }
 
@@ -265,7 +275,8 @@ pub(crate) fn includes(loadout: Loadout, needs: Loadout) -> bool {
     needs == Loadout::NONE || needs.abilities().all(|ability| loadout.allows(ability))
 }
 
-/// For items that are sorted by owner, where those of each of `count` owners start, and their end.
+/// Given the owner of each item in a list that is sorted by owner, the index at which each owner's
+/// items start. One more entry at the end holds the length of the list.
 pub(crate) fn first_of_each(count: usize, owners: impl Iterator<Item = u32>) -> Vec<u32> {
     let mut first = vec![0; count + 1];
     owners.for_each(|owner| first[owner as usize + 1] += 1);

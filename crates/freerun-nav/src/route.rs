@@ -7,10 +7,14 @@ use freerun::{DVec3, Loadout, Name};
 use crate::lattice::Square;
 use crate::map::{Link, Map, Stance, Way};
 
-/// A straight line is tried to this many more places after the first that it fails to reach.
+/// When a straight line cannot reach a place, this many later places are still tried.
 const PERSISTENCE: usize = 2;
 /// How far into the next square a line is followed, in spacings.
 const INTO_SQUARE: f64 = 1e-3;
+/// A link counts as at least this many spacings long, so that nothing is divided by zero.
+const SHORTEST_LINK: f32 = 0.1;
+/// A swim that rises or sinks by more than this many spacings is not level.
+const LEVEL_SWIM: f64 = 0.25;
 
 /// The way from one point to another.
 #[derive(Clone, Debug, PartialEq)]
@@ -153,7 +157,7 @@ pub(crate) fn walking_move(map: &Map, place: u32, way: Way) -> Name {
 
 fn seconds_per_metre(map: &Map, link: &Link) -> f32 {
     let length = map.position(link.from).to(map.position(link.to)).length();
-    link.seconds / length.max(0.1 * map.lattice.spacing)
+    link.seconds / length.max(SHORTEST_LINK * map.lattice.spacing)
 }
 
 /// The index of the furthest of some stops that can be walked to in a straight line.
@@ -176,7 +180,7 @@ pub(crate) fn is_straight(map: &Map, from: (u32, DVec3), to: (u32, DVec3)) -> bo
     let (way, stance) = (end - start, map.place(from.0).stance);
     let length = way.reject(DVec3::Y).length();
     // A swimmer goes straight through the water, and not along the floors that are checked here.
-    if stance == Stance::Swimming && way.y.abs() > 0.25 {
+    if stance == Stance::Swimming && way.y.abs() > LEVEL_SWIM {
         return from.0 == to.0;
     }
     let (mut here, mut share) = (from.0, 0.0);

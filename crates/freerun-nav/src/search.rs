@@ -11,6 +11,7 @@ use freerun::Loadout;
 
 use crate::map::{Link, Map, first_of_each};
 
+/// More landmarks give a tighter bound, and each costs 8 bytes for every place.
 const LANDMARKS: usize = 8;
 /// Walking beside walls and drops counts as this much slower, as it is once corners are slowed for.
 const RIM_FACTOR: f32 = 1.15;
@@ -122,8 +123,7 @@ impl Guide {
         let (forward, backward) =
             (Network::forward(map, Loadout::ALL), Network::backward(map, Loadout::ALL));
         let mut landmarks = vec![[0.0; 2 * LANDMARKS]; map.places.len()];
-        // The round trip to the nearest landmark. The next is the furthest that has one, or else
-        // lies in the largest part of the level that has none.
+        // Each place's round trip to its nearest landmark so far.
         let mut nearest = vec![f32::INFINITY; map.places.len()];
         for slot in 0..LANDMARKS {
             let Some(landmark) = next_landmark(map, &nearest, slot) else { break };
@@ -140,7 +140,7 @@ impl Guide {
     /// No way from `place` to `goal` costs less than this.
     fn bound(&self, place: u32, goal: u32) -> f32 {
         let pairs = self.landmarks[place as usize].iter().zip(&self.landmarks[goal as usize]);
-        // A landmark that neither can reach gives NaN, which is not greater.
+        // A landmark that neither place can reach gives NaN, which the comparison skips.
         pairs
             .map(|(here, there)| here - there)
             .fold(0.0, |most, one| if one > most { one } else { most })
@@ -154,7 +154,8 @@ impl Guide {
         loadout: Loadout,
         penalties: &[(u32, f32)],
     ) -> Option<Vec<u32>> {
-        // Zeroed memory is free until it is touched, so both hold one more than they mean.
+        // Both tables hold their value plus 1, so that 0 means "not reached". A zeroed table costs
+        // nothing until it is touched.
         let (mut costs, mut last_link) =
             (vec![0.0f32; map.places.len()], vec![0u32; map.places.len()]);
         let mut is_done = vec![false; map.places.len()];
@@ -197,6 +198,8 @@ impl Guide {
     }
 }
 
+/// Where the next landmark goes: in the largest region that has no round trip to one, if that
+/// region is large enough, and otherwise at the place that is furthest from all of them.
 fn next_landmark(map: &Map, nearest: &[f32], slot: usize) -> Option<u32> {
     let mut unserved = vec![0usize; map.places.len()];
     let places = || map.places.iter().zip(nearest);

@@ -4,15 +4,17 @@ use freerun::{Button, DVec3, Game, Input, State, Tuning, Vec3};
 
 /// The share of its braking that a character counts on, so that it does not overshoot.
 const BRAKING_SHARE: f32 = 0.7;
+/// Speeds and accelerations count as at least this, so that nothing is divided by zero.
+const LEAST_RATE: f32 = 0.01;
 
 /// The fastest that a character goes on foot.
 pub(crate) fn running_speed<G: Game>(tuning: &Tuning<G>) -> f32 {
-    tuning.walk.speed.max(tuning.walk.sprint_speed).max(0.01)
+    tuning.walk.speed.max(tuning.walk.sprint_speed).max(LEAST_RATE)
 }
 
 /// How quickly it can count on changing its velocity on foot.
 pub(crate) fn grip<G: Game>(tuning: &Tuning<G>) -> f32 {
-    (BRAKING_SHARE * tuning.walk.acceleration.min(tuning.walk.braking)).max(0.01)
+    (BRAKING_SHARE * tuning.walk.acceleration.min(tuning.walk.braking)).max(LEAST_RATE)
 }
 
 /// The horizontal part of the way from the feet to a point.
@@ -75,7 +77,7 @@ pub(crate) fn go_to<G: Game>(
         return push(state, tuning, across(state, point), stick);
     }
     let way = state.position().to(point);
-    let stroke = (arrival / tuning.swim.speed.max(0.01) + way.length()).min(1.0);
+    let stroke = (arrival / tuning.swim.speed.max(LEAST_RATE) + way.length()).min(1.0);
     push(state, tuning, way, Vec3::ZERO).with_move(0.0, stroke)
 }
 

@@ -12,9 +12,14 @@ pub const MAX_PLAYERS: usize = 4096;
 /// The most bytes in a packet unless a config says otherwise. Encrypted, that is under 1,200.
 pub(crate) const DEFAULT_PACKET_SIZE: usize = 1175;
 pub(crate) const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
+/// A packet must hold a goodbye with its reason, and fit one UDP datagram.
+const PACKET_SIZES: std::ops::RangeInclusive<usize> = 128..=60_000;
+/// The most bytes in a message, as [`Delivery`] promises.
+const MAX_RELIABLE: usize = 1 << 20;
+const MAX_UNRELIABLE: usize = 32 << 10;
 
 pub(crate) fn check_connection(packet_size: usize, timeout: Duration) -> Result<(), Error> {
-    Error::check_range("packet_size", packet_size, 128..=60_000)?;
+    Error::check_range("packet_size", packet_size, PACKET_SIZES)?;
     Error::check_range("timeout", timeout, Duration::from_millis(100)..=Duration::from_secs(3600))
 }
 
@@ -68,8 +73,8 @@ pub enum Delivery {
 impl Delivery {
     pub(crate) fn check(self, message: &[u8]) -> Result<(), Error> {
         let most = match self {
-            Self::Reliable => 1 << 20,
-            Self::Unreliable => 32 << 10,
+            Self::Reliable => MAX_RELIABLE,
+            Self::Unreliable => MAX_UNRELIABLE,
         };
         Error::check_range("a message's size", message.len(), 0..=most)
     }

@@ -103,7 +103,8 @@ impl ScriptedCharacter for Character<'_, Scripted> {
     }
 
     fn apply_checked(&mut self, effect: Effect) -> Result<(), Error> {
-        // These are the rules of one profile, which do not list the others. The step checks that name.
+        // A character has only its own profile's rules, which do not list the other profiles. So
+        // the step checks a profile's name instead.
         match effect {
             Effect::Profile { .. } => {}
             _ => self.rules().check(&effect)?,
@@ -113,7 +114,8 @@ impl ScriptedCharacter for Character<'_, Scripted> {
     }
 }
 
-/// The solver's work grows with the distance, so that is held to a second at the highest speed.
+/// Refuses a displacement longer than one second at the highest speed, since the solver's work
+/// grows with the distance.
 fn checked(displacement: Vec3) -> Result<Vec3, Error> {
     if displacement.length() <= MAX_SPEED {
         return Ok(displacement);

@@ -11,7 +11,9 @@ use serde::ser::SerializeTuple;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::fmt;
 
+/// The most numbers that a character remembers. Every state has room for all of them.
 const MEMORY_SLOTS: usize = 32;
+/// The most of those that other players see. They are sent in snapshots, so they are fewer.
 const SHOWN_SLOTS: usize = 8;
 
 /// One thing that is remembered.

@@ -96,7 +96,8 @@ pub(crate) fn insert(script: &Script, list: &mut Moves<Scripted>) {
     }
 }
 
-/// Stands in the rules, which any thread may hold, for a move whose callback stays on its own.
+/// Represents a script's move in the rules. Rules can go to any thread and a callback cannot, so
+/// this holds only the name, and finds the callback in the thread's script.
 struct Proxy {
     name: &'static str,
     follows_curves: bool,

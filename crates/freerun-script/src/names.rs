@@ -5,10 +5,11 @@ use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::sync::{Mutex, PoisonError};
 
-/// A script that makes up a new reason in every tick must not fill the memory.
+/// The most names that [`keep`] leaks, so that a script which makes up a new reason in every tick
+/// cannot fill the memory.
 const MOST_KEPT: usize = 4096;
 
-/// The name for a text that fits whole.
+/// The text as a name, or an error if it is empty or too long.
 pub(crate) fn checked(subject: &str, text: &str) -> Result<Name, Error> {
     if (1..=Name::MAX_LEN).contains(&text.len()) {
         return Ok(text.into());
@@ -26,7 +27,7 @@ pub(crate) fn unknown(
     Error::new(subject, format!("\"{name}\" is unknown: there are {known}"))
 }
 
-/// The same text for as long as the program runs, which the names and reasons of moves must be.
+/// A `'static` copy of a name, as moves need for their names and reasons. Each is leaked once.
 pub(crate) fn keep(name: Name) -> Option<&'static str> {
     static KEPT: Mutex<BTreeSet<&'static str>> = Mutex::new(BTreeSet::new());
     let mut kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);

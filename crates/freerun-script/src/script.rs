@@ -1,7 +1,7 @@
 //! A script's buttons, memory and moves, and the game that plays by them.
 //!
-//! [`Game`] and serde are static: they cannot be handed a script. So one is installed for the
-//! thread, which also suits callbacks that may not leave it.
+//! The methods of [`Game`] and serde have no argument through which to pass a script. So it is kept
+//! in a thread-local, which also suits callbacks that must stay on their thread.
 
 use crate::memory::{Layout, Memory, Shown, Value};
 use crate::moves::{self, ScriptMove};

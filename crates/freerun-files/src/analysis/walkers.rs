@@ -18,6 +18,8 @@ pub const SECONDS: u32 = 60;
 /// Steps in a run, of all characters together.
 pub const STEPS: usize = COUNT * TICKS;
 const TICKS: usize = (TICK_RATE * SECONDS) as usize;
+/// The metres below the level at which a walker respawns.
+const RESPAWN_DEPTH: f64 = 5.0;
 
 /// What a walker is told to do in one tick.
 #[derive(Clone, Copy, Debug, Default)]
@@ -104,7 +106,7 @@ impl<'a> Walkers<'a> {
 
     /// Whether a walker here respawns.
     pub fn is_below_level(&self, feet: DVec3) -> bool {
-        feet.y < self.level.bounds().0.y - 5.0
+        feet.y < self.level.bounds().0.y - RESPAWN_DEPTH
     }
 
     /// Runs the workload from cold caches, and shows every step to `watch`.

@@ -78,7 +78,7 @@ impl Builder {
     }
 }
 
-/// An sRGB channel as a share of full light.
+/// An sRGB channel as a share of full light, by the formula in the sRGB standard.
 fn linear(channel: u8) -> f32 {
     let share = f32::from(channel) / 255.0;
     if share <= 0.04045 { share / 12.92 } else { libm::powf((share + 0.055) / 1.055, 2.4) }

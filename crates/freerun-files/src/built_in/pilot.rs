@@ -9,7 +9,7 @@ use super::{BuiltIn, COURSE};
 
 /// The fastest that the view turns, in degrees per second.
 const TURN_RATE: f32 = 420.0;
-/// The share of the way to its target that the view covers in a second, were it to keep its pace.
+/// Below its top speed, the view turns this many degrees a second for each degree that is left.
 const EAGERNESS: f32 = 14.0;
 
 /// Runs the [course](crate::Level::course) or the [harbour](crate::Level::harbour) once around, by
@@ -99,7 +99,8 @@ fn follow<G: Game>(leg: &Leg, seen: &Seen, state: &State<G>, rules: &Rules<G>) -
     };
     let last = state.last_input();
     let (yaw, pitch) = (turn(last.yaw(), yaw), turn(last.pitch(), pitch));
-    // The stick makes up for where the view is, so the feet go straight for their target.
+    // The stick is set so that the feet go straight for their target while the view is still
+    // turning.
     let (left, forward) = libm::sincosf((heading - yaw).to_radians());
     let input = Input::default().with_look(yaw, pitch).with_move(-left, forward);
     leg.hold.iter().fold(input, |input, &button| input.holding(button))

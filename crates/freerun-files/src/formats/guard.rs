@@ -1,7 +1,7 @@
 //! Keeps a program from writing over the files that it reads.
 //!
 //! One file leads to others: a scenario to its preset and its level, and a level to its buffers. So
-//! the guard is not told of them. It hears of each from `source::read`, which all readers use.
+//! the caller does not list them. `source::read`, which all readers use, tells the guard of each.
 
 use std::cell::RefCell;
 use std::fs;

@@ -4,8 +4,10 @@ use freerun::{Body, BodyKey, DVec3, Game, Pose, Rules, World};
 
 use crate::lattice::Lattice;
 
-/// A moving body is watched for this many seconds, and looked at this many seconds apart.
-const WATCHING: [f32; 2] = [64.0, 0.25];
+/// How long a moving body is watched to learn its path, in seconds.
+const WATCH_TIME: f32 = 64.0;
+/// The seconds between looks at it.
+const WATCH_INTERVAL: f32 = 0.25;
 
 /// A box in the lattice's space.
 #[derive(Clone, Copy, Debug)]
@@ -42,7 +44,7 @@ impl Bounds {
     }
 }
 
-/// A solid body that moves, set off at tick 0 if it waits for that.
+/// A solid body that moves. One that waits for a trigger is set off at tick 0.
 pub(super) struct Mover {
     pub key: BodyKey,
     /// The different poses that it was seen in, and the box round it in each.
@@ -52,13 +54,13 @@ pub(super) struct Mover {
 
 impl Mover {
     pub fn all<G: Game>(world: &World, rules: &Rules<G>, lattice: &Lattice) -> Vec<Self> {
-        let (mut running, [seconds, interval]) = (world.clone(), WATCHING);
+        let mut running = world.clone();
         let moving = world.bodies(0).filter(|(_, body)| body.is_moving());
         let watched = moving.filter_map(|(key, _)| {
             running.trigger(rules.moment(0), key);
             let body = running.body(key, 0)?;
             let mut poses: Vec<(Pose, Bounds)> = Vec::new();
-            for tick in (0..rules.ticks(seconds)).step_by(rules.ticks(interval) as usize) {
+            for tick in (0..rules.ticks(WATCH_TIME)).step_by(rules.ticks(WATCH_INTERVAL) as usize) {
                 let pose = body.pose(rules.moment(tick.into()));
                 if poses.iter().all(|(seen, _)| *seen != pose) {
                     poses.push((pose, Bounds::of_body(body, pose, lattice)));

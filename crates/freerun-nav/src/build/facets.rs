@@ -6,6 +6,14 @@ use super::Setting;
 use super::bounds::{Bounds, Mover};
 use crate::lattice::Lattice;
 
+/// Degrees added to the steepest slope, so that rounding does not lose a floor that is exactly that
+/// steep.
+const SLOPE_SLACK: f32 = 0.01;
+/// Half the width of the floor on top of a sphere or a capsule, as a share of its radius.
+const STRIP_WIDTH: f64 = 0.1;
+/// Rounding error, within which a point on the edge of a piece counts as inside it.
+const ON_EDGE: f64 = 1e-9;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Kind {
     Floor(Surface),
@@ -15,11 +23,12 @@ pub(super) enum Kind {
     Obstacle,
 }
 
-/// A triangle, and how far below it the thing that it stands for goes.
+/// A triangle of the level. If it is the top of a box round an obstacle, `depth` is the height of
+/// that box.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Facet {
     pub corners: [DVec3; 3],
-    /// On the upper side, since floors have two.
+    /// It points upward, whichever way the triangle is wound.
     pub normal: DVec3,
     pub depth: f64,
     pub kind: Kind,
@@ -36,7 +45,7 @@ impl Facet {
 pub(super) fn facets<G: Game>(setting: &Setting<'_, G>) -> Vec<Facet> {
     let (Setting { still, movers, solids, lattice, .. }, tuning) =
         (setting, setting.rules.tuning());
-    let flattest = libm::cos(f64::from(tuning.body.max_slope + 0.01).to_radians());
+    let flattest = libm::cos(f64::from(tuning.body.max_slope + SLOPE_SLACK).to_radians());
     let mut facets = Vec::new();
     let mut add = |corners: [DVec3; 3], depth: f64, kind: Kind| {
         let normal = (corners[1] - corners[0]).cross(corners[2] - corners[0]).normalize_or_zero();
@@ -69,7 +78,8 @@ pub(super) fn facets<G: Game>(setting: &Setting<'_, G>) -> Vec<Facet> {
             // A sphere or a capsule is an obstacle with a narrow strip of floor along its top.
             boxes.push(Bounds::around(corners).grown(radius));
             let [a, b] = [corners[0], corners[1]].map(|end| end + DVec3::Y * radius);
-            let side = (b - a).cross(DVec3::Y).try_normalize().unwrap_or(DVec3::X) * (0.1 * radius);
+            let side = (b - a).cross(DVec3::Y).try_normalize().unwrap_or(DVec3::X)
+                * (STRIP_WIDTH * radius);
             let along = side.cross(DVec3::Y);
             add([a - side - along, a + side - along, b + along], 0.0, kind);
         });
@@ -148,7 +158,7 @@ impl Piece {
     /// Whether it is over or under a point.
     pub fn covers(&self, point: DVec3) -> bool {
         let turns = || self.sides().map(|(a, b)| (b - a).cross(point - a).y);
-        turns().all(|turn| turn >= -1e-9) || turns().all(|turn| turn <= 1e-9)
+        turns().all(|turn| turn >= -ON_EDGE) || turns().all(|turn| turn <= ON_EDGE)
     }
 
     pub fn middle(&self) -> DVec3 {

@@ -7,7 +7,7 @@ use freerun::{Body, DVec3, Game, Vec3};
 use super::Setting;
 use super::bounds::Bounds;
 use super::facets::each_primitive;
-use super::leaps::nearest_in;
+use super::leaps::{Detour, nearest_in};
 use super::prover::{Prover, Round};
 use crate::manoeuvre::{Ending, Enter, index};
 use crate::map::Map;
@@ -19,6 +19,10 @@ const INTERVAL: f64 = 2.0;
 const RUN_UP: f64 = 1.3;
 /// After a launch, this many targets are steered for at most.
 const TARGETS: usize = 10;
+/// A face of a ladder can be climbed if its normal's upward part is below this, which is about 45°.
+const UPRIGHT: f64 = 0.7;
+/// A launch is aimed at floor whose best way so far takes longer than this.
+const LAUNCH_DETOUR: Detour = Detour { factor: 1.0, seconds: 1.5 };
 
 /// A place to start from, and a point to run into.
 #[derive(Clone, Copy)]
@@ -27,7 +31,7 @@ pub(super) struct Entrance {
     point: DVec3,
 }
 
-/// The ways into everything that takes hold of a character, or throws it.
+/// The ways into every ladder, line, pad, updraught and teleporter.
 pub(super) fn entrances<G: Game>(setting: &Setting<'_, G>, map: &Map) -> Vec<Entrance> {
     let (lattice, mut entrances) = (&map.lattice, BTreeMap::new());
     let mut add = |point: DVec3, back: DVec3| {
@@ -46,7 +50,8 @@ pub(super) fn entrances<G: Game>(setting: &Setting<'_, G>, map: &Map) -> Vec<Ent
     entrances.into_values().collect()
 }
 
-/// Visits points of a body to run into, each with the way back to where that run starts.
+/// Visits the points at which to run into a body. With each comes the offset from it to where the
+/// run starts.
 fn each_approach<G: Game>(
     body: &Body,
     setting: &Setting<'_, G>,
@@ -79,7 +84,7 @@ fn each_approach<G: Game>(
         each_primitive(body, lattice, |_, corners @ [a, b, c], _| {
             let (normal, [foot, top]) =
                 ((b - a).cross(c - a).normalize_or_zero(), upright(Bounds::around(corners)));
-            if normal.y.abs() < 0.7 {
+            if normal.y.abs() < UPRIGHT {
                 along(foot, top, normal.reject(DVec3::Y).normalize_or_zero() * RUN_UP);
             }
         });
@@ -114,7 +119,7 @@ impl<G: Game> Prover<'_, G> {
         };
         let range = Range::new(map.height, 0.5 * map.speed, 1.0);
         let (peak, mut tries) = (start.offset(peak), 0);
-        for (other, limit) in self.wanted(patch, peak, range, [1.0, 1.5]) {
+        for (other, limit) in self.wanted(patch, peak, range, LAUNCH_DETOUR) {
             if tries == TARGETS || self.times.is_within(other.id, limit + hands_off.seconds) {
                 continue;
             }

@@ -11,20 +11,32 @@ use crate::{Aim, Range};
 
 /// No manoeuvre is aimed further than this many metres.
 const FURTHEST: f32 = 120.0;
-/// A target is tried if the way there takes more than a straight run multiplied by the first and
-/// with the second added: for plain manoeuvres, and for those that use up an ability.
-const DETOUR: [[f32; 2]; 2] = [[1.4, 0.7], [2.0, 2.0]];
+/// A manoeuvre is aimed at a target only if the best way there so far takes longer than this.
+const PLAIN_DETOUR: Detour = Detour { factor: 1.4, seconds: 0.7 };
+/// One that uses up an ability has to save more.
+const ABILITY_DETOUR: Detour = Detour { factor: 2.0, seconds: 2.0 };
 /// Further than this many metres, a target is tried only if no way to it is known at all.
 const NEARBY: f32 = 28.0;
-/// From one patch, each manoeuvre looks at this many targets at most, and is played for this many seconds.
+/// The most targets that one manoeuvre is aimed at from one patch.
 const LOOKS: usize = 24;
+/// The most simulated seconds that it is played for from there.
 const PLAYING_TIME: f32 = 12.0;
 /// A fall of this many of the character's heights is worth a glide.
 const GREAT_HEIGHT: f32 = 5.0;
-/// After this many seconds of failing to get to one region, the rest are kept for others.
+/// Once tries at one region have failed for this many simulated seconds, it gets no more from this
+/// patch.
 const FAILING_TIME: f32 = 3.0;
+/// Spacings added to a range, since patches are measured between their middles and not their edges.
+const PATCH_SLACK: f32 = 4.0;
 
-/// The place of a patch that is nearest to a point and fit for a manoeuvre.
+/// A limit on the time between two places: that of a straight run times `factor`, plus `seconds`.
+#[derive(Clone, Copy)]
+pub(super) struct Detour {
+    pub factor: f32,
+    pub seconds: f32,
+}
+
+/// The place of a patch that is nearest to a point, of those that no moving body passes through.
 pub(super) fn nearest_in(map: &Map, patch: &Patch, point: DVec3) -> Option<u32> {
     let distance = |place: &u32| map.position(*place).to(point).length_squared();
     let fit = patch.places.iter().copied().filter(|&place| !map.place(place).is_swept);
@@ -78,7 +90,7 @@ impl<G: Game> Prover<'_, G> {
             return;
         }
         self.start_from(patch.id);
-        let detour = DETOUR[usize::from(play.needs() != Loadout::NONE)];
+        let detour = if play.needs() == Loadout::NONE { PLAIN_DETOUR } else { ABILITY_DETOUR };
         let (mut looks, mut failures) = (0, Vec::<(u32, f32)>::new());
         for (other, limit) in self.wanted(patch, patch.centre, range, detour) {
             let region = map.place(other.places[0]).region;
@@ -116,25 +128,25 @@ impl<G: Game> Prover<'_, G> {
 }
 
 impl<'a, G: Game> Prover<'a, G> {
-    /// The patches that may be in range of a point and are a detour away, nearest first. With each
-    /// comes the time that would be no detour.
+    /// The patches that may be in range of a point and have no quick way to them yet, nearest
+    /// first. With each comes the time within which a way counts as quick.
     pub fn wanted(
         &mut self,
         patch: &Patch,
         from: DVec3,
         range: Range,
-        [factor, seconds]: [f32; 2],
+        Detour { factor, seconds }: Detour,
     ) -> Vec<(&'a Patch, f32)> {
         let Round { map, patches, overview, .. } = self.round;
-        // Middles are further apart than edges.
-        let (slack, height) = (4.0 * map.lattice.spacing, map.height);
+
+        let (slack, height) = (PATCH_SLACK * map.lattice.spacing, map.height);
         let deepest =
             if patch.has_rim { (map.bottom - map.lattice.height(from)) as f32 } else { 0.0 };
         let near = patches
             .around(map, from, (range.across_at(deepest) + slack).min(FURTHEST))
             .filter_map(|other| {
                 let rise = map.lattice.rise(from, other.centre);
-                // Open floor is left only upward, and come to only from above.
+                // A patch with no edge can be left only by going up, and landed on only from above.
                 let can_leave = patch.has_rim || rise > 0.5 * height;
                 let can_arrive = other.has_rim || rise < -0.5 * height;
                 let in_range = rise < range.up + height

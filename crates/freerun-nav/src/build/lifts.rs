@@ -9,7 +9,15 @@ use crate::manoeuvre::index;
 
 /// A place is a stop of a lift if it is within this many metres of the deck, with height counted twice.
 const STOP_REACH: f32 = 3.0;
+/// The most stops of one lift, since a ride is tried between every two of them.
 const MOST_STOPS: usize = 6;
+/// The spacings above a deck from which a ray looks for it. The ray ends as far below it.
+const ABOVE_DECK: f64 = 0.1;
+/// A hit within this many spacings of a body's lowest point is on its underside.
+const UNDERSIDE: f64 = 0.01;
+/// How much the distance from a deck's middle counts between stops. It is small, so that it only
+/// breaks ties.
+const TIE_WEIGHT: f32 = 0.1;
 
 /// Somewhere to get on or off a lift.
 #[derive(Clone, Copy)]
@@ -48,17 +56,23 @@ impl<G: Game> Prover<'_, G> {
         // A cabin's floor is under its roof, so the ray starts from the middle if the body is tall.
         // In a solid pillar, that finds only its underside.
         let is_tall = size.y * spacing > f64::from(map.height);
-        let heights = is_tall.then_some(bounds.centre().y).into_iter().chain([bounds.max.y + 0.1]);
+        let heights =
+            is_tall.then_some(bounds.centre().y).into_iter().chain([bounds.max.y + ABOVE_DECK]);
         let origins = heights.map(|y| map.lattice.world(DVec3 { y, ..bounds.centre() }));
         let moment = setting.rules.moment(0);
         let down = |origin| {
-            Ray::new(origin, -map.lattice.up(), ((size.y + 0.2) * spacing) as f32, moment)
-                .cast(&alone)
+            Ray::new(
+                origin,
+                -map.lattice.up(),
+                ((size.y + 2.0 * ABOVE_DECK) * spacing) as f32,
+                moment,
+            )
+            .cast(&alone)
         };
         let is_wide =
             size.x.min(size.z) * spacing > f64::from(2.0 * setting.rules.tuning().body.radius);
         let is_floor = |hit: &freerun::RayHit| {
-            !is_tall || map.lattice.local(hit.point).y > bounds.min.y + 0.01
+            !is_tall || map.lattice.local(hit.point).y > bounds.min.y + UNDERSIDE
         };
         origins
             .filter_map(down)
@@ -83,7 +97,7 @@ impl<G: Game> Prover<'_, G> {
                 let distance =
                     outside * map.lattice.spacing + 2.0 * map.lattice.rise(deck, feet).abs();
                 // Of the places along one side, the one that is square to the middle is best.
-                let tie = 0.1 * map.lattice.across(deck, feet).length();
+                let tie = TIE_WEIGHT * map.lattice.across(deck, feet).length();
                 visits.extend((distance < STOP_REACH).then_some(Stop {
                     place,
                     deck,

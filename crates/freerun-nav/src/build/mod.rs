@@ -32,9 +32,14 @@ use crate::{Graph, LoadError, Manoeuvre};
 
 /// The default spacing is one metre for the default body, whose radius this is.
 const USUAL_RADIUS: f32 = 0.35;
+/// The spacings that a builder accepts, in metres.
 const SPACINGS: std::ops::RangeInclusive<f32> = 0.1..=100.0;
-/// How many of the character's heights under the lowest thing in a level it has left it.
+/// A character has left the level once it is this many of its own heights below the lowest thing in
+/// it.
 const DEPTH: f32 = 3.0;
+/// A small body gets no finer default than this many metres, since the work grows with the inverse
+/// square.
+const LEAST_DEFAULT_SPACING: f32 = 0.5;
 
 /// Builds a [`Graph`], or loads one. [`Graph::builder`] makes it.
 pub struct Builder<'a, G: Game = ()> {
@@ -51,7 +56,7 @@ impl<'a, G: Game> Builder<'a, G> {
         Self {
             world,
             rules,
-            spacing: (rules.tuning().body.radius / USUAL_RADIUS).max(0.5),
+            spacing: (rules.tuning().body.radius / USUAL_RADIUS).max(LEAST_DEFAULT_SPACING),
             threads: std::thread::available_parallelism().map_or(1, usize::from),
             manoeuvres: built_in(),
             progress: Box::new(|_| {}),
@@ -191,9 +196,10 @@ impl<'a, G: Game> Builder<'a, G> {
     }
 }
 
-/// Each manoeuvre is tried from these shares of the patches in turn, so that the later ones need not
-/// find again what a neighbour has found. Multiples of an irrational number scatter them evenly.
+/// Each manoeuvre is tried in waves: from a tenth of the patches, then a quarter, then the rest. A
+/// later wave skips what the earlier ones have found.
 const WAVES: [std::ops::Range<f64>; 3] = [0.0..0.1, 0.1..0.35, 0.35..1.0];
+/// The golden ratio's fraction. Its multiples spread each wave's patches evenly over the level.
 const SCATTER: f64 = 0.618_033_988_749_895;
 
 /// The shares of a build that are done once there are places, and once there are walks.

@@ -11,11 +11,18 @@ use crate::lattice::Square;
 use crate::map::{Link, Map, first_of_each};
 use crate::search::Queue;
 
-/// The size of the square that a patch lies in, and of those that patches are looked up by.
+/// The [size](Square::size) of the square that a patch lies in, which is 4 spacings wide.
 const PATCH_SIZE: u8 = 2;
+/// The size of the squares that patches are looked up by, which are 16 spacings wide.
 const BUCKET_SIZE: u8 = 4;
+/// A patch lies within one storey. This share shifts the borders between storeys away from a height
+/// of 0, where floors often are.
+const STOREY_OFFSET: f64 = 0.3;
+/// A link counts as at least this many metres long, so that nothing is divided by zero.
+const SHORTEST_LINK: f32 = 0.1;
 
-/// For each place, the first of those that it can walk to and from by links that `joins` accepts.
+/// Groups the places that can be walked between both ways, by links that `joins` accepts. For each
+/// place, it gives the lowest index in its group.
 pub(super) fn groups(map: &Map, joins: impl Fn(&Link) -> bool) -> Vec<u32> {
     let mut groups: Vec<Option<u32>> = vec![None; map.places.len()];
     for first in 0..map.places.len() as u32 {
@@ -48,7 +55,7 @@ pub(super) struct Patches {
     of_place: Vec<u32>,
     buckets: BTreeMap<Square, Vec<u32>>,
     walks: Vec<Edge>,
-    /// A patch of the region that has the most.
+    /// One patch of the region that has the most patches: the level's largest floor.
     hub: Option<u32>,
 }
 
@@ -57,8 +64,9 @@ impl Patches {
     pub fn new(map: &Map) -> Self {
         let block = |id: u32| {
             let place = map.place(id);
-            let storey =
-                (map.lattice.height(place.position) / f64::from(2.0 * map.height) + 0.3).floor();
+            let storey = (map.lattice.height(place.position) / f64::from(2.0 * map.height)
+                + STOREY_OFFSET)
+                .floor();
             (place.square.within(place.square.size.max(PATCH_SIZE)), storey, place.stance)
         };
         let mut of_place = groups(map, |link| block(link.from) == block(link.to));
@@ -90,7 +98,8 @@ impl Patches {
         let walks = map.links.iter().filter_map(|link| {
             let [from, to] =
                 [link.from, link.to].map(|place| &all[of_place[place as usize] as usize]);
-            let length = map.position(link.from).to(map.position(link.to)).length().max(0.1);
+            let length =
+                map.position(link.from).to(map.position(link.to)).length().max(SHORTEST_LINK);
             (from.id != to.id).then(|| {
                 (from.id, to.id, link.seconds * from.centre.to(to.centre).length() / length)
             })

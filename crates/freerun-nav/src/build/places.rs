@@ -27,6 +27,27 @@ const TRIES: usize = 3;
 const SKY: f32 = 1000.0;
 /// A resting swimmer's feet are about this share of its height under the surface.
 const FLOATING: f32 = 0.78;
+/// Two floors are parallel if the cosine between their normals is above this: about a quarter of a
+/// degree.
+const PARALLEL: f64 = 0.99999;
+/// Where a square is probed for holes along each axis, in half widths. They are just off its edges
+/// and its middle, where triangles tend to meet.
+const COVER_PROBES: [f64; 3] = [-0.99, 0.01, 0.99];
+/// How far the area of a covered square may be from a whole number of layers, for rounding.
+const COVER_TOLERANCE: f64 = LEAST_AREA * 10.0;
+/// Spots this many spacings apart in height are one floor, even for a body that cannot step up.
+const SAME_FLOOR: f32 = 0.1;
+/// The metres above its floor at which a character is put, so that it starts outside it.
+const CLEARANCE: f32 = 1e-3;
+/// The metres above the feet from which a ceiling is looked for, so that the ray misses the floor.
+const RAY_START: f32 = 0.01;
+/// A ceiling may be this many metres too low and still be tried, since the step has the last word.
+const CEILING_SLACK: f32 = 0.02;
+/// A character that the step moves further than this many radii from its spot does not fit there.
+const MOST_SHIFT: f32 = 1.5;
+/// The least cosine between a character's up and the level's. Below it, a gravity volume has tilted
+/// it.
+const UPRIGHT: f32 = 0.999;
 
 /// A point of a floor that may have room for a character, in the lattice's space.
 #[derive(Clone, Copy)]
@@ -64,9 +85,10 @@ pub(super) fn columns(facets: &[Facet], height: f64) -> Result<Vec<Column>, Erro
     Ok(columns)
 }
 
-/// Gives a square to each floor that is open all round it, and hands the rest to its quarters.
+/// Builds the quadtree. A floor that is flat and clear all round this square gets one place for the
+/// whole of it. Other floors are passed on to its four quarters.
 ///
-/// With each facet comes whether it is a floor that has no square yet.
+/// The flag beside each facet says that it is a floor which still needs a place.
 fn divide(
     square: Square,
     facets: &[(&Facet, bool)],
@@ -120,7 +142,7 @@ fn divide(
             let (facet, heights) = (facets[other].0, || {
                 pieces[other].corners().iter().map(|&corner| floor.height_of(corner))
             });
-            let is_parallel = is_whole[other] && facet.normal.dot(floor.normal) > 0.99999;
+            let is_parallel = is_whole[other] && facet.normal.dot(floor.normal) > PARALLEL;
             !is_parallel
                 && heights().any(|above| above > lowest)
                 && heights().any(|above| above - facet.depth < highest)
@@ -145,11 +167,11 @@ fn is_covered<'a>(
 ) -> bool {
     // Some meshes have each face twice, once for each side.
     let layers = pieces.clone().map(Piece::area).sum::<f64>() / (4.0 * half * half);
-    let shares = [-0.99, 0.01, 0.99];
+    let shares = COVER_PROBES;
     let mut points =
         shares.into_iter().flat_map(|x| shares.map(|z| centre + DVec3::new(x, 0.0, z) * half));
     layers > 0.5
-        && (layers - layers.round()).abs() * half * half < LEAST_AREA * 10.0
+        && (layers - layers.round()).abs() * half * half < COVER_TOLERANCE
         && points.all(|point| pieces.clone().any(|piece| piece.covers(point)))
 }
 
@@ -185,7 +207,7 @@ impl Column {
         let (mut places, mut failures): (Vec<Place>, Vec<DVec3>) = Default::default();
         let is_same_floor = |a: DVec3, b: DVec3, normal: Vec3| {
             let rise = lattice.rise(a, b).abs().min(a.to(b).dot(normal).abs());
-            rise <= step.max(0.1 * lattice.spacing)
+            rise <= step.max(SAME_FLOOR * lattice.spacing)
         };
         for spot in &self.spots {
             let (point, normal) = (
@@ -221,13 +243,13 @@ impl Column {
         let lift = if is_water {
             -FLOATING * body.height
         } else {
-            body.radius * (1.0 / normal.dot(up) - 1.0) + 1e-3
+            body.radius * (1.0 / normal.dot(up) - 1.0) + CLEARANCE
         };
         let (feet, crouched) =
             (point.offset(up * lift), body.crouch_height.clamp(2.0 * body.radius, body.height));
-        let ceiling = Ray::new(feet.offset(up * 0.01), up, SKY, moment).cast(still);
+        let ceiling = Ray::new(feet.offset(up * RAY_START), up, SKY, moment).cast(still);
         let is_buried = ceiling.is_some_and(|hit| {
-            hit.distance < crouched - 0.02 || setting.solids.faces_up(hit.id) == Some(true)
+            hit.distance < crouched - CEILING_SLACK || setting.solids.faces_up(hit.id) == Some(true)
         });
         if is_buried
             || still.way_out(feet.offset(up * (0.5 * crouched)), moment, Layers::ALL).is_some()
@@ -241,9 +263,10 @@ impl Column {
             _ if state.height() < body.height => Stance::Crouching,
             _ => Stance::Standing,
         };
-        let stayed = lattice.across(feet, position).length() < 1.5 * body.radius
+        let stayed = lattice.across(feet, position).length() < MOST_SHIFT * body.radius
             && lattice.rise(feet, position).abs() < body.step_height + body.radius;
-        // The surface serves open water. Its bed matters only where it is roofed, as in a tunnel.
+        // Open water has places only on its surface. Its bed gets them only under a roof, as in a
+        // tunnel.
         let surface = || {
             let waters = state
                 .volumes()
@@ -260,7 +283,7 @@ impl Column {
         {
             return None;
         }
-        let is_upright = state.up().dot(up) > 0.999;
+        let is_upright = state.up().dot(up) > UPRIGHT;
         (is_afoot(&state) && stayed && is_upright && (!is_water || stance == Stance::Swimming))
             .then(|| Place {
                 square: self.square,

@@ -15,10 +15,18 @@ use crate::{Aim, Manoeuvre};
 const MARGIN: f32 = 0.2;
 /// The seconds into the level's motion at which those other starts are made.
 const LATER: [f32; 2] = [3.7, 9.1];
-/// A link is kept if its time, multiplied by the first and with the second added, beats the old way.
-const WORTHWHILE: [f32; 2] = [1.15, 0.3];
+/// A new link is kept only if the best way so far takes longer than the link's time multiplied by
+/// this, plus [`WORTHWHILE_SECONDS`].
+const WORTHWHILE_FACTOR: f32 = 1.15;
+const WORTHWHILE_SECONDS: f32 = 0.3;
+/// A tuning counts as having at least this acceleration, in m/s², so that a run-up has an end.
+const LEAST_ACCELERATION: f32 = 0.1;
+/// A square of this size or more lies in open floor, so its place is far enough from any edge.
+const OPEN_SIZE: u8 = 2;
+/// A place must be this many metres further along a heading to count as further.
+const LEAST_ADVANCE: f32 = 0.01;
 
-/// What one round of proofs goes by.
+/// What every job in one round of proofs reads.
 pub(super) struct Round<'a, G: Game> {
     pub setting: &'a Setting<'a, G>,
     pub map: &'a Map,
@@ -75,7 +83,7 @@ impl<'a, G: Game> Prover<'a, G> {
     pub fn run_up(&self, edge: u32, heading: Vec3) -> u32 {
         let tuning = self.round.setting.rules.tuning();
         let length = running_speed(tuning) * running_speed(tuning)
-            / (2.0 * tuning.walk.acceleration.max(0.1));
+            / (2.0 * tuning.walk.acceleration.max(LEAST_ACCELERATION));
         self.further(edge, -heading, length)
     }
 
@@ -86,7 +94,7 @@ impl<'a, G: Game> Prover<'a, G> {
         let map = self.round.map;
         let offset = |place: u32| map.lattice.across(map.position(first), map.position(place));
         let mut here = first;
-        while offset(here).dot(heading) < length && map.place(here).square.size < 2 {
+        while offset(here).dot(heading) < length && map.place(here).square.size < OPEN_SIZE {
             let walks = map
                 .links_from(here)
                 .iter()
@@ -98,7 +106,7 @@ impl<'a, G: Game> Prover<'a, G> {
                 let is_mutual = || {
                     map.links_from(to).iter().any(|back| back.to == here && back.way == Way::Walk)
                 };
-                offset(to).dot(heading) > offset(here).dot(heading) + 0.01
+                offset(to).dot(heading) > offset(here).dot(heading) + LEAST_ADVANCE
                     && aside(to) < SPREAD
                     && is_mutual()
             });
@@ -137,7 +145,8 @@ impl<'a, G: Game> Prover<'a, G> {
             moves: trial.moves.clone(),
             path: trial.path.clone(),
         };
-        // Falling at a far edge and climbing it would stand in for a jump, which is quicker and safer.
+        // A drop that ends in a climb up the far edge is not kept. It would keep out the jump
+        // there, which is quicker and safer.
         let has_made = |name: &str| trial.moves.contains(&name.into());
         let scrambles = manoeuvre == index::DROP && (has_made("mantle") || has_made("ledge"));
         let to = match trial.ending {
@@ -149,7 +158,10 @@ impl<'a, G: Game> Prover<'a, G> {
             }
             _ => return (trial, false),
         };
-        if self.times.is_within(patches.of(to), trial.seconds * WORTHWHILE[0] + WORTHWHILE[1]) {
+        if self
+            .times
+            .is_within(patches.of(to), trial.seconds * WORTHWHILE_FACTOR + WORTHWHILE_SECONDS)
+        {
             return (trial, false);
         }
         let crossing = crossing(&trial);

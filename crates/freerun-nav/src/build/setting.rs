@@ -8,8 +8,11 @@ use crate::lattice::Lattice;
 
 /// The tick rate at which walks are tried.
 const WALKING_RATE: u32 = 20;
+/// The room that a character needs starts this many spacings up, so that a deck level with the
+/// floor is not in it.
+const FLOOR_CLEARANCE: f64 = 0.05;
 
-/// What every part of a build goes by.
+/// What every part of a build reads.
 pub(super) struct Setting<'a, G: Game> {
     pub world: &'a World,
     /// The world without whatever moves.
@@ -62,7 +65,7 @@ impl<'a, G: Game> Setting<'a, G> {
             [body.radius, body.height].map(|metres| f64::from(metres / self.lattice.spacing));
         let Bounds { min, max } = Bounds::around(ends.map(|end| self.lattice.local(end)));
         let room = Bounds {
-            min: min + DVec3::new(-radius, 0.05, -radius),
+            min: min + DVec3::new(-radius, FLOOR_CLEARANCE, -radius),
             max: max + DVec3::new(radius, height, radius),
         };
         self.movers.iter().any(|mover| mover.sweeps(&room))

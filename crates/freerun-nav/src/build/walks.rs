@@ -14,17 +14,36 @@ use crate::steering::{across, go_to, push, running_speed};
 
 /// The steepest that stairs can be, as rise over run.
 const STEEPEST: f32 = 2.5;
-/// Within this many radii of a place, a walk has got there. A swim needs the second.
-const ARRIVED: [f32; 2] = [0.25, 1.2];
-/// A tick that makes less than this share of its way is blocked, and one under the second was deflected.
-const HEADWAY: [f32; 2] = [0.2, 0.97];
-/// The longest that a walk waits for a door or a lift to get out of its way, in seconds, and for
-/// something that only turns on the spot.
-const GATE_PATIENCE: [f32; 2] = [20.0, 3.0];
+/// A walk has reached a place once it is within this many radii of it.
+const WALK_ARRIVED: f32 = 0.25;
+/// The same for a swim, which steers less exactly.
+const SWIM_ARRIVED: f32 = 1.2;
+/// A tick that covers less than this share of the expected distance was blocked.
+const BLOCKED_HEADWAY: f32 = 0.2;
+/// One that covers less than this share was deflected.
+const STRAIGHT_HEADWAY: f32 = 0.97;
+/// The longest that a walk waits for a door or a lift to get out of its way, in seconds.
+const GATE_PATIENCE: f32 = 20.0;
+/// The same for a body that never leaves the spot, such as one that only turns.
+const SPINNER_PATIENCE: f32 = 3.0;
 /// A door counts as set off if what does that is within this many spacings.
 const TRIGGER_REACH: f64 = 6.0;
-/// What a walk counts as more, in seconds, where something may be in its way.
+/// The seconds added to a walk that a moving body may block.
 const GATE_COST: f32 = 0.3;
+/// Speeds count as at least these, in m/s, so that nothing is divided by zero.
+const LEAST_SWIM_SPEED: f32 = 0.1;
+const LEAST_WALK_SPEED: f32 = 0.01;
+/// Every link takes some time, which a search relies on.
+const LEAST_SECONDS: f32 = 1e-3;
+/// Two large squares are one floor if they are within this many spacings of one plane.
+const SAME_PLANE: f32 = 0.1;
+/// A swim fails after this many seconds, plus [`SWIM_SLOWNESS`] times what a straight one would
+/// take.
+const SWIM_GRACE: f32 = 0.75;
+const SWIM_SLOWNESS: f32 = 3.0;
+/// A swimmer's contact is with the bed, and not with a wall, if its normal points up by more than
+/// this.
+const BED_NORMAL: f32 = 0.7;
 
 /// For each place, the others that are near enough to try walking to.
 pub(super) fn neighbours<G: Game>(map: &Map, setting: &Setting<'_, G>) -> Vec<(u32, Vec<u32>)> {
@@ -83,8 +102,11 @@ pub(super) fn from_place<G: Game>(
         let (end, swims) =
             (map.position(to), [*from, to].map(|id| map.place(id).stance == Stance::Swimming));
         let (walk, way) = if is_open_floor(map, &start, [*from, to]) {
-            let speed =
-                if swims[0] { setting.rules.tuning().swim.speed.max(0.1) } else { map.speed };
+            let speed = if swims[0] {
+                setting.rules.tuning().swim.speed.max(LEAST_SWIM_SPEED)
+            } else {
+                map.speed
+            };
             (
                 Walk { seconds: start.position().to(end).length() / speed, was_straight: true },
                 Way::Walk,
@@ -113,16 +135,17 @@ pub(super) fn from_place<G: Game>(
         is_plain &= walk.was_straight && way == Way::Walk && !is_gate && swims[0] == swims[1];
         let (seconds, way) =
             if is_gate { (walk.seconds + GATE_COST, Way::Gate) } else { (walk.seconds, way) };
-        Some(Link { from: *from, to, seconds: seconds.max(1e-3), way })
+        Some(Link { from: *from, to, seconds: seconds.max(LEAST_SECONDS), way })
     });
     (links.collect(), is_plain)
 }
 
-/// Whether two places are large squares of one still floor or water, between which there is known to be nothing.
+/// Whether two places are large squares of the same still floor or water. Nothing can be between
+/// those, so the walk need not be played.
 fn is_open_floor<G: Game>(map: &Map, start: &State<G>, ends: [u32; 2]) -> bool {
     let [from, to] = ends.map(|place| map.place(place));
     [from, to].iter().all(|place| place.square.size > 0 && place.stance == from.stance)
-        && from.position.to(to.position).dot(from.normal).abs() < 0.1 * map.lattice.spacing
+        && from.position.to(to.position).dot(from.normal).abs() < SAME_PLANE * map.lattice.spacing
         && start.velocity().reject(start.up()) == Vec3::ZERO
         && start.ground().is_none_or(|ground| ground.surface.conveyor == Vec3::ZERO)
 }
@@ -148,20 +171,24 @@ fn stride<G: Game>(
     scratch: &mut Scratch<G>,
 ) -> Result<Walk, bool> {
     let (rules, tuning) = (&setting.walking, setting.walking.tuning());
-    let top = if crouches { tuning.walk.crouch_speed.max(0.01) } else { running_speed(tuning) };
+    let top = if crouches {
+        tuning.walk.crouch_speed.max(LEAST_WALK_SPEED)
+    } else {
+        running_speed(tuning)
+    };
     let (mut walk, mut stage) =
         (Walk { seconds: 0.0, was_straight: true }, Stage::Fixed(&setting.still));
     loop {
         let way = across(&state, end);
         let (distance, direction) = (way.length(), way.normalize_or_zero());
-        if distance < ARRIVED[0] * tuning.body.radius {
+        if distance < WALK_ARRIVED * tuning.body.radius {
             let is_level = state.position().to(end).dot(state.up()).abs() < tuning.body.radius;
             walk.seconds += distance / top;
             return if is_level { Ok(walk) } else { Err(false) };
         }
         let belt =
             state.ground().map_or(Vec3::ZERO, |ground| ground.surface.conveyor.reject(state.up()));
-        let fastest = (top + belt.dot(direction)).max(0.01);
+        let fastest = (top + belt.dot(direction)).max(LEAST_WALK_SPEED);
         let speed = fastest.min(distance / rules.dt());
         let own = (direction * speed - belt).clamp_length(top);
         state = state.with_velocity(own);
@@ -169,10 +196,10 @@ fn stride<G: Game>(
             push(&state, tuning, direction, own / top).with_button(Button::Crouch, crouches);
         stage.step(&mut state, &input, rules, scratch);
         let headway = (distance - across(&state, end).length()) / (speed * rules.dt());
-        if state.mode() != "walk" || headway < HEADWAY[0] {
+        if state.mode() != "walk" || headway < BLOCKED_HEADWAY {
             return Err(state.mode() == "walk");
         }
-        walk.was_straight &= headway > HEADWAY[1];
+        walk.was_straight &= headway > STRAIGHT_HEADWAY;
         walk.seconds += rules.dt() * speed / fastest;
     }
 }
@@ -185,23 +212,24 @@ fn swim<G: Game>(
     scratch: &mut Scratch<G>,
 ) -> Option<Walk> {
     let (rules, tuning) = (&setting.walking, setting.walking.tuning());
-    let (way, speed) = (state.position().to(end), tuning.swim.speed.max(0.1));
+    let (way, speed) = (state.position().to(end), tuning.swim.speed.max(LEAST_SWIM_SPEED));
     let mut state = state.with_velocity(way.normalize_or_zero() * speed);
     let (mut stage, mut was_straight) = (Stage::Fixed(&setting.still), true);
-    for tick in 1..=rules.ticks(0.75 + 3.0 * way.length() / speed) {
+    for tick in 1..=rules.ticks(SWIM_GRACE + SWIM_SLOWNESS * way.length() / speed) {
         let input = go_to(&state, tuning, rules.dt(), end, speed);
         stage.step(&mut state, &input, rules, scratch);
         was_straight &=
-            scratch.contacts().iter().all(|contact| contact.normal.dot(state.up()) > 0.7);
+            scratch.contacts().iter().all(|contact| contact.normal.dot(state.up()) > BED_NORMAL);
         let left = state.position().to(end).length();
-        if left < ARRIVED[1] * tuning.body.radius && crate::steering::is_afoot(&state) {
+        if left < SWIM_ARRIVED * tuning.body.radius && crate::steering::is_afoot(&state) {
             return Some(Walk { seconds: rules.seconds(tick) + left / speed, was_straight });
         }
     }
     None
 }
 
-/// Whether a character that pushes on, among the moving bodies, gets to a point in the end.
+/// Whether a character that keeps walking reaches a point in time, with the moving bodies in its
+/// way.
 fn gets_past<G: Game>(
     setting: &Setting<'_, G>,
     mut state: State<G>,
@@ -221,7 +249,8 @@ fn gets_past<G: Game>(
         .movers
         .iter()
         .any(|mover| mover.poses.iter().all(|(_, bounds)| bounds.overlaps(&here)));
-    (0..rules.ticks(GATE_PATIENCE[usize::from(never_leaves)])).any(|_| {
+    let patience = if never_leaves { SPINNER_PATIENCE } else { GATE_PATIENCE };
+    (0..rules.ticks(patience)).any(|_| {
         let input = go_to(&state, tuning, rules.dt(), end, 0.0);
         stage.step(&mut state, &input, rules, scratch);
         let rise = state.position().to(end).dot(state.up());

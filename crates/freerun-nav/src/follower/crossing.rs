@@ -9,8 +9,10 @@ use crate::map::{Crossing, Way};
 use crate::route::is_straight;
 use crate::steering::{across, go_to, is_afoot};
 
-/// A manoeuvre that will not work is rehearsed this many seconds apart, up to the second number.
-const RETRYING: [f32; 2] = [0.4, 1.0];
+/// The seconds between rehearsals of a manoeuvre that fails.
+const RETRY_INTERVAL: f32 = 0.4;
+/// After this many seconds of failing, another way is looked for.
+const RETRY_PATIENCE: f32 = 1.0;
 /// The longest wait for a cooldown before another way is looked for, in seconds.
 const COOLDOWN_PATIENCE: f32 = 10.0;
 
@@ -56,9 +58,9 @@ impl<G: Game> Follower<G> {
     /// Stands at the start of a crossing until it would work.
     pub(super) fn wait(&mut self, view: &View<'_, G>, since: u64) -> Option<Input<G>> {
         let (crossing, to) = self.crossing(view, 0)?;
-        let ([interval, patience], waited) = (RETRYING, view.seconds_since(since));
-        let is_due = view.state.tick().abs_diff(since) % u64::from(view.rules.ticks(interval))
-            == 1 % u64::from(view.rules.ticks(interval));
+        let (interval, waited) =
+            (u64::from(view.rules.ticks(RETRY_INTERVAL)), view.seconds_since(since));
+        let is_due = view.state.tick().abs_diff(since) % interval == 1 % interval;
         if across(view.state, crossing.aim.start).length() > view.graph.spacing() {
             self.abandon_plan();
         } else if !Self::is_ready(view, crossing) {
@@ -68,7 +70,7 @@ impl<G: Game> Follower<G> {
         // A lift may have to be set off, which no rehearsal can do.
         } else if crossing.aim.deck.is_some() || (is_due && self.rehearse(view, (crossing, to))) {
             self.activity = Activity::Crossing(Memory::starting(view.state));
-        } else if is_due && waited > patience {
+        } else if is_due && waited > RETRY_PATIENCE {
             self.fail_leg(view);
         }
         Some(go_to(view.state, view.tuning(), view.rules.dt(), crossing.aim.start, 0.0))
@@ -129,7 +131,7 @@ impl<G: Game> Follower<G> {
             Attempt::observe(&aim, view.state, view.rules, view.geometry, &mut memory);
         let input = match attempt.memory.progress {
             Progress::Going => attempt.fly(),
-            // Whatever holds it, a jump lets go.
+            // It is stuck, perhaps on a ledge or a ladder. A jump lets go of any of those.
             _ => attempt.press(view.state.last_input().neutral(), Button::Jump),
         };
         self.activity = Activity::Recovering(memory);

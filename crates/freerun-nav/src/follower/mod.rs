@@ -17,9 +17,18 @@ use crate::{Graph, NoRoute, Route};
 
 /// The least seconds between two plans for a target that moves, or after one that found nothing.
 const PLANNING_INTERVAL: f32 = 0.5;
-/// What a link that failed counts as, in seconds, and for how many seconds after its last failure.
+/// The seconds added to the cost of a link each time that it fails.
 const PENALTY: f32 = 20.0;
+/// Penalties are forgotten this many seconds after the last failure.
 const PENALTY_TIME: f32 = 30.0;
+/// After getting stuck, a route follows this many links exactly before it cuts any corner.
+const CAREFUL_LINKS: usize = 6;
+/// How far a target may be under its floor, or from where a character comes to rest there, as a
+/// share of the character's height.
+const GOAL_SLACK: f32 = 0.25;
+/// The length of the ray for a target's floor, in heights. It starts that slack above the target,
+/// and ends two heights below.
+const GOAL_RAY: f32 = 2.25;
 
 /// What a [`Follower`] is doing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -45,7 +54,7 @@ enum Activity {
     /// At the start of a crossing, since this tick.
     Waiting(u64),
     Crossing(Memory),
-    /// Off its feet by no plan of its own.
+    /// Off its feet after a push or a fall.
     Recovering(Memory),
 }
 
@@ -65,7 +74,7 @@ struct Plan {
     headway: (f32, u64),
 }
 
-/// What a follower goes by on one tick.
+/// What a follower reads on one tick.
 struct View<'a, G: Game> {
     graph: &'a Graph<G>,
     state: &'a State<G>,
@@ -92,14 +101,15 @@ impl<G: Game> View<'_, G> {
     fn goal(&self, target: DVec3, scratch: &mut Scratch<G>) -> Option<(u32, DVec3)> {
         let (map, up) = (&self.graph.map, self.graph.map.lattice.up());
         let ray = Ray::new(
-            target.offset(up * (0.25 * map.height)),
+            target.offset(up * (GOAL_SLACK * map.height)),
             -up,
-            2.25 * map.height,
+            GOAL_RAY * map.height,
             self.rules.moment(self.state.tick()),
         );
         // A character can stand a little beyond an edge, where a ray finds nothing.
         let stood = standing(target, self.rules, self.geometry, scratch);
-        let stays = is_afoot(&stood) && target.to(stood.position()).length() < 0.25 * map.height;
+        let stays =
+            is_afoot(&stood) && target.to(stood.position()).length() < GOAL_SLACK * map.height;
         let floor = stays
             .then_some(stood.position())
             .or_else(|| ray.cast(self.geometry).map(|hit| hit.point));
@@ -222,7 +232,6 @@ impl<G: Game> Follower<G> {
     }
 
     fn plan_for(&mut self, view: &View<'_, G>, target: DVec3) -> Result<Plan, NoRoute> {
-        const CAREFUL_LINKS: usize = 6;
         let (graph, from) = (view.graph, view.state.position());
         let start = view.locate(from).ok_or(NoRoute::StartOffFloor)?;
         let (goal, end) = view.goal(target, &mut self.scratch).ok_or(NoRoute::GoalOffFloor)?;

@@ -7,14 +7,19 @@ use crate::manoeuvre::Memory;
 use crate::map::Way;
 use crate::steering::{across, go_to, grip, running_speed, stick_toward, with_stick};
 
-/// How many radii a corner may be cut or overshot by, at an open place and beside a wall or a drop.
-const LEEWAY: [f32; 2] = [1.5, 0.5];
-/// Within these metres and metres a second, a character is at rest on a spot.
-const ON_SPOT: [f32; 2] = [0.03, 0.3];
+/// How many radii a corner may be cut or overshot by on open floor.
+const OPEN_LEEWAY: f32 = 1.5;
+/// The same beside a wall or a drop.
+const EDGE_LEEWAY: f32 = 0.5;
+/// A character is at rest on a spot within this many metres of it, and below [`SPOT_SPEED`] in m/s.
+const SPOT_DISTANCE: f32 = 0.03;
+const SPOT_SPEED: f32 = 0.3;
 /// How near in metres a character must be to have arrived, if it can get no nearer.
 const NEAR_ENOUGH: f32 = 0.45;
-/// The seconds without headway after which a character is stuck: on any walk, and at a door.
-const PATIENCE: [f32; 2] = [0.4, 2.5];
+/// A character is stuck after this many seconds without getting nearer.
+const PATIENCE: f32 = 0.4;
+/// The same at a door, which may be about to open.
+const GATE_PATIENCE: f32 = 2.5;
 /// Less than this many metres is no headway.
 const HEADWAY: f32 = 0.02;
 /// A crossing is rehearsed this many metres before the character would have to brake for it.
@@ -23,6 +28,17 @@ const REHEARSAL_LEAD: f32 = 0.5;
 const SURVEY: f32 = 6.0;
 /// The fastest that the view turns on foot, in degrees a second.
 const TURN_RATE: f32 = 720.0;
+/// A leg's end is on another floor if it is this many heights above or below, beyond what
+/// [`STEEPEST`] allows.
+const OTHER_FLOOR: f32 = 0.9;
+/// The steepest that the rest of a leg is taken to be, as rise over run.
+const STEEPEST: f32 = 2.0;
+/// A character has left its leg once it is this many spacings to the side, plus its braking
+/// distance.
+const STRAYED: f32 = 1.5;
+/// These two keep a leg with no length, and a corner with no turn, from dividing by zero.
+const LEAST_LENGTH_SQUARED: f32 = 1e-6;
+const LEAST_TURN_SQUARED: f32 = 1e-3;
 
 impl<G: Game> Follower<G> {
     pub(super) fn walk(&mut self, view: &View<'_, G>) -> Option<Input<G>> {
@@ -35,8 +51,8 @@ impl<G: Game> Follower<G> {
         if distance < plan.headway.0 - HEADWAY || state.is_frozen() {
             plan.headway = (distance, state.tick());
         }
-        let is_stuck =
-            view.seconds_since(plan.headway.1) > PATIENCE[usize::from(leg.way == Way::Gate)];
+        let patience = if leg.way == Way::Gate { GATE_PATIENCE } else { PATIENCE };
+        let is_stuck = view.seconds_since(plan.headway.1) > patience;
         let is_there = is_on_spot(view, leg.end) || (is_stuck && distance < NEAR_ENOUGH);
         let (has_strayed, arrival) = (has_strayed(view, plan), arrival_speed(view, plan));
         let is_for_target = Some(plan.target) == self.target;
@@ -118,15 +134,16 @@ fn distance_to<G: Game>(view: &View<'_, G>, point: DVec3) -> f32 {
 }
 
 fn is_on_spot<G: Game>(view: &View<'_, G>, spot: DVec3) -> bool {
-    let ([metres, speed], distance) = (ON_SPOT, distance_to(view, spot));
+    let distance = distance_to(view, spot);
     if view.state.mode() == "swim" {
         return distance < NEAR_ENOUGH;
     }
-    distance < metres && view.state.velocity().length() < speed
+    distance < SPOT_DISTANCE && view.state.velocity().length() < SPOT_SPEED
 }
 
 fn leeway<G: Game>(view: &View<'_, G>, place: u32) -> f32 {
-    view.tuning().body.radius * LEEWAY[usize::from(!view.graph.map.place(place).is_open)]
+    view.tuning().body.radius
+        * if view.graph.map.place(place).is_open { OPEN_LEEWAY } else { EDGE_LEEWAY }
 }
 
 /// Whether the character is at the end of a leg that another walk follows.
@@ -148,12 +165,13 @@ fn has_strayed<G: Game>(view: &View<'_, G>, plan: &Plan) -> bool {
     let (state, map, end) = (view.state, &view.graph.map, plan.route.legs[plan.leg].end);
     let (leg, gone) =
         (map.lattice.across(plan.from, end), map.lattice.across(plan.from, state.position()));
-    let share = (gone.dot(leg) / leg.length_squared().max(1e-6)).clamp(0.0, 1.0);
+    let share = (gone.dot(leg) / leg.length_squared().max(LEAST_LENGTH_SQUARED)).clamp(0.0, 1.0);
     let skid = state.velocity().length_squared() / (2.0 * grip(view.tuning()));
     // A long leg may go over a hill, so its height is known only near its end.
     let (to_go, rise) = (across(state, end).length(), map.lattice.rise(state.position(), end));
-    let is_on_other_floor = state.mode() != "swim" && rise.abs() > 0.9 * map.height + 2.0 * to_go;
-    (gone - leg * share).length() > 1.5 * map.lattice.spacing + skid || is_on_other_floor
+    let is_on_other_floor =
+        state.mode() != "swim" && rise.abs() > OTHER_FLOOR * map.height + STEEPEST * to_go;
+    (gone - leg * share).length() > STRAYED * map.lattice.spacing + skid || is_on_other_floor
 }
 
 /// The speed at the end of this leg from which the corners and stops ahead can be made.
@@ -167,8 +185,10 @@ fn arrival_speed<G: Game>(view: &View<'_, G>, plan: &Plan) -> f32 {
         let onward = next.map_or(Vec3::ZERO, |next| lattice.across(leg.end, next.end));
         let straightness =
             lattice.across(from, leg.end).normalize_or_zero().dot(onward.normalize_or_zero());
-        // The speed across the next leg must be gone within the leeway.
-        let sideways = (1.0 - straightness.max(0.0) * straightness).clamp(1e-3, 1.0).sqrt();
+        // It must be able to brake its speed across the next leg before it has drifted past the
+        // leeway.
+        let sideways =
+            (1.0 - straightness.max(0.0) * straightness).clamp(LEAST_TURN_SQUARED, 1.0).sqrt();
         let corner = match next {
             None => 0.0,
             Some(next) if next.way == Way::Crouch => tuning.walk.crouch_speed,
@@ -183,7 +203,8 @@ fn arrival_speed<G: Game>(view: &View<'_, G>, plan: &Plan) -> f32 {
     slowest
 }
 
-/// Goes to a point. The view turns smoothly, and the stick makes up for where it is.
+/// Goes to a point. The view turns smoothly, and the stick is set so that the feet go straight
+/// there meanwhile.
 fn steer<G: Game>(view: &View<'_, G>, point: DVec3, arrival: f32) -> Input<G> {
     let (state, tuning, dt) = (view.state, view.tuning(), view.rules.dt());
     let input = go_to(state, tuning, dt, point, arrival);

@@ -5,14 +5,16 @@ use freerun::{Button, DVec3, Game, Geometry, Input, Rules, State, Tuning, Vec3};
 use super::Aim;
 use crate::steering::{self, across, is_afoot, running_speed};
 
-/// A character that stays within this many metres for this many seconds is stuck.
-const STUCK: [f32; 2] = [0.1, 0.5];
-/// The longest that a manoeuvre may take, in seconds, and that a run-up may go on past its end.
+/// A character is stuck if it stays within this many metres for [`STUCK_TIME`] seconds.
+const STUCK_DISTANCE: f32 = 0.1;
+const STUCK_TIME: f32 = 0.5;
+/// The longest that a manoeuvre may take, in seconds.
 const TIME_LIMIT: f32 = 120.0;
+/// A run-up fails if it is still on the ground this many seconds after its take-off point.
 const OVERRUN: f32 = 0.6;
-/// Falling this far below both its start and its target, a character has missed.
+/// A character has missed once it falls this many metres below both its start and its target.
 const MISSED: f32 = 6.0;
-/// A change of place in one tick that is this much more than the velocity explains is a teleport.
+/// A tick that moves a character this many metres further than its velocity explains is a teleport.
 const TELEPORT: f32 = 2.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -54,7 +56,7 @@ impl Memory {
 /// A [`Manoeuvre`](super::Manoeuvre) under way, on one tick.
 #[non_exhaustive]
 pub struct Attempt<'a, G: Game = ()> {
-    /// What it goes by.
+    /// Where it starts, takes off and should land.
     pub aim: &'a Aim,
     /// The character now.
     pub state: &'a State<G>,
@@ -80,7 +82,7 @@ impl<'a, G: Game> Attempt<'a, G> {
         memory.has_left |=
             strayed || !is_afoot(state) || (state.mode() == "swim") != memory.began_swimming;
         memory.ticks += 1;
-        if feet.to(memory.headway.0).length() > STUCK[0] {
+        if feet.to(memory.headway.0).length() > STUCK_DISTANCE {
             memory.headway = (feet, memory.ticks);
         }
         let mut attempt =
@@ -95,7 +97,7 @@ impl<'a, G: Game> Attempt<'a, G> {
         if self.seconds_since(0) > TIME_LIMIT {
             return Progress::Failed;
         }
-        // A ride waits and stands on purpose, and says itself when it is over.
+        // A ride on a lift stands still for long, and decides for itself when it is over.
         if self.aim.deck.is_some() {
             return Progress::Going;
         }
@@ -112,7 +114,7 @@ impl<'a, G: Game> Attempt<'a, G> {
             && is_below(self.aim.start);
         let never_left = !self.memory.has_left
             && self.memory.overran.is_some_and(|tick| self.seconds_since(tick) > OVERRUN);
-        let stuck = self.seconds_since(self.memory.headway.1) > STUCK[1];
+        let stuck = self.seconds_since(self.memory.headway.1) > STUCK_TIME;
         if missed || never_left || stuck { Progress::Failed } else { Progress::Going }
     }
 
@@ -145,7 +147,7 @@ impl<'a, G: Game> Attempt<'a, G> {
     pub fn run_and_jump(&mut self) -> Option<Input<G>> {
         let holds_jump = self.state.last_input().held(Button::Jump);
         match (self.memory.has_left, self.state.is_grounded()) {
-            // An edge that came early still leaves coyote time.
+            // It ran off the edge before the take-off point. A jump still works just after that.
             (true, false)
                 if self.memory.overran.is_none() && !holds_jump && self.state.mode() == "air" =>
             {

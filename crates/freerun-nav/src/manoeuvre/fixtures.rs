@@ -6,12 +6,24 @@ use super::flight::jump_peak;
 use super::{Attempt, Manoeuvre, Progress, Range};
 use crate::steering::{across, go_to, running_speed};
 
+/// A character that is this many metres from its stop has been pushed away, and waits no longer.
+const PUSHED_AWAY: f32 = 2.0;
+/// One that is this near the deck's middle, in metres, but stands on something else has been left
+/// behind.
+const UNDER_DECK: f32 = 0.5;
+/// The speed, for each metre off the middle, at which a character steers to stay in an updraught.
+const HOVER_PULL: f32 = 2.0;
+/// The floor ahead is probed at one radius and at this many, so that a crack is not taken for a
+/// gap.
+const SECOND_PROBE: f32 = 1.5;
+
 /// Goes into a ladder, a line, a pad, an updraught or a teleporter, at `take_off`.
 pub(crate) struct Enter;
 
 impl Enter {
-    /// The bits of its variant: jump to reach it, and stay over it until level with the target.
+    /// Bits of the variant. This one jumps to reach the fixture.
     pub const JUMPING: u32 = 1;
+    /// This one stays over the fixture until the character is as high as its target.
     pub const HOVERING: u32 = 2;
 }
 
@@ -36,7 +48,7 @@ impl<G: Game> Manoeuvre<G> for Enter {
             && attempt.phase() == 0
             && aim.target.is_some_and(is_low)
         {
-            let stick = across(state, aim.take_off) * 2.0 - attempt.level_velocity();
+            let stick = across(state, aim.take_off) * HOVER_PULL - attempt.level_velocity();
             return attempt.push(attempt.onward(), stick.clamp_length(1.0));
         }
         attempt.enter_phase(1);
@@ -47,11 +59,13 @@ impl<G: Game> Manoeuvre<G> for Enter {
 /// Waits for a deck to come to `take_off`, rides it to `via`, and steps off to the target.
 pub(super) struct Ride;
 
+/// The phases of a ride.
 const WAITING: u32 = 0;
 const BOARDING: u32 = 1;
 const RIDING: u32 = 2;
 const LEAVING: u32 = 3;
-/// A deck is at a stop if it is within the metres of it, both now and after the seconds.
+/// Pairs of metres and seconds. A deck is at a stop if it is within 1 m now, and will be within 0.5
+/// m in 0.4 s. So one that only passes by does not count.
 const AT_STOP: [(f32, f32); 2] = [(1.0, 0.0), (0.5, 0.4)];
 /// The seconds allowed for getting on or off.
 const STEPPING_TIME: f32 = 5.0;
@@ -86,11 +100,11 @@ impl<G: Game> Manoeuvre<G> for Ride {
             state.ground().map(|ground| ground.id.body) == aim.deck.map(|(body, _)| body);
         let is_ashore = state.mode() == "walk" && !is_aboard;
         match attempt.phase() {
-            WAITING if across(state, aim.start).length() > 2.0 => attempt.give_up(),
+            WAITING if across(state, aim.start).length() > PUSHED_AWAY => attempt.give_up(),
             WAITING if is_at(aim.take_off) => attempt.enter_phase(BOARDING),
             BOARDING if is_aboard => attempt.enter_phase(RIDING),
             RIDING if is_at(aim.via) => attempt.enter_phase(LEAVING),
-            RIDING if is_ashore && across(state, deck).length() < 0.5 => attempt.give_up(),
+            RIDING if is_ashore && across(state, deck).length() < UNDER_DECK => attempt.give_up(),
             RIDING if attempt.rise_to(deck).abs() > attempt.tuning().body.height => {
                 attempt.give_up()
             }
@@ -123,6 +137,6 @@ fn hop_to<G: Game>(attempt: &Attempt<'_, G>, point: DVec3) -> Input<G> {
         ray.cast(attempt.geometry).is_some_and(|hit| hit.distance > body.height - body.step_height)
     };
     let input = go_to(state, tuning, dt, point, 0.0);
-    let can_walk = has_floor(body.radius) || has_floor(1.5 * body.radius);
+    let can_walk = has_floor(body.radius) || has_floor(SECOND_PROBE * body.radius);
     if can_walk { input } else { attempt.press(input, Button::Jump) }
 }

@@ -13,8 +13,23 @@ const RESPONSE: f32 = 0.1;
 /// A wall is left when the target, or the wall's end, is this many seconds away.
 const TARGET_LEAD: f32 = 0.6;
 const WALL_END_LEAD: f32 = 0.08;
-/// A glide looks this many degrees above its target, and no further down than the second.
-const GLIDE_PITCH: [f32; 2] = [15.0, -45.0];
+/// A glide looks this many degrees above its target.
+const GLIDE_LEAD: f32 = 15.0;
+/// The lowest pitch of a glide, in degrees.
+const STEEPEST_GLIDE: f32 = -45.0;
+/// These three keep a tuning with no air control or no gravity from dividing by zero.
+const LEAST_ACCELERATION: f32 = 0.01;
+const LEAST_GRAVITY: f32 = 0.1;
+const LEAST_PUSH: f32 = 0.1;
+/// Steering may ask for this many full pushes above its speed, so that a far target gets the whole
+/// stick.
+const SPEED_HEADROOM: f32 = 1.5;
+/// An air jump for distance waits until the fall has this share of a jump's take-off speed.
+const LATE_AIR_JUMP: f32 = 0.8;
+/// On a ledge, a character that rises or sinks faster than this, in m/s, is not hanging still.
+const HANGING_SPEED: f32 = 0.01;
+/// A wall is left at this many times its `min_speed`, before the run ends by itself.
+const WALL_SPEED_MARGIN: f32 = 1.2;
 
 /// How high a jump goes, and how long it takes to get there.
 pub(crate) fn jump_peak<G: Game>(tuning: &Tuning<G>) -> (f32, f32) {
@@ -47,7 +62,8 @@ impl<G: Game> Attempt<'_, G> {
     pub(super) fn falls_short(&self) -> bool {
         let Some(target) = self.aim.target else { return true };
         let Some(time) = self.seconds_until_level_with(target) else { return true };
-        let (way, rate) = (across(self.state, target), self.tuning().air.acceleration.max(0.01));
+        let (way, rate) =
+            (across(self.state, target), self.tuning().air.acceleration.max(LEAST_ACCELERATION));
         let speed = self.level_velocity().dot(way.normalize_or_zero());
         let speeding_up = ((running_speed(self.tuning()) - speed) / rate).clamp(0.0, time);
         speed * time + rate * speeding_up * (time - 0.5 * speeding_up) < way.length()
@@ -59,7 +75,7 @@ impl<G: Game> Attempt<'_, G> {
             Some(_) => self.tuning().jump.take_off_speed() / (0.5 * self.tuning().jump.curve.end()),
             None => self.state.gravity().length(),
         };
-        let (rising, gravity) = (self.rising_speed(), gravity.max(0.1));
+        let (rising, gravity) = (self.rising_speed(), gravity.max(LEAST_GRAVITY));
         let square = rising * rising - 2.0 * gravity * self.rise_to(point);
         Some((rising + square.sqrt()) / gravity).filter(|&time| time > 0.0)
     }
@@ -74,8 +90,9 @@ impl<G: Game> Attempt<'_, G> {
     /// The stick that brings the character down on a point.
     pub(super) fn stick_to_land_on(&self, point: DVec3) -> Vec3 {
         let (way, velocity) = (across(self.state, point), self.level_velocity());
-        let full_push = (self.tuning().air.acceleration * RESPONSE).max(0.1);
-        let fastest = velocity.length().max(running_speed(self.tuning())) + 1.5 * full_push;
+        let full_push = (self.tuning().air.acceleration * RESPONSE).max(LEAST_PUSH);
+        let fastest =
+            velocity.length().max(running_speed(self.tuning())) + SPEED_HEADROOM * full_push;
         let time = self.seconds_until_level_with(point).map_or(0.0, |time| HASTE * time);
         let wanted = (way / time.max(RESPONSE)).clamp_length(fastest);
         ((wanted - velocity) / full_push).clamp_length(1.0)
@@ -89,7 +106,7 @@ impl<G: Game> Attempt<'_, G> {
         let held = self.state.last_input().held(Button::Jump);
         // An air jump gains most height at the top of a jump, and most distance near its end.
         let for_height = self.aim.target.is_some_and(|target| self.rise_to(target) > 0.0);
-        let is_due = rising < if for_height { 0.0 } else { -0.8 * jump.take_off_speed() };
+        let is_due = rising < if for_height { 0.0 } else { -LATE_AIR_JUMP * jump.take_off_speed() };
         if self.memory.air_jumps < jump.air_jumps
             && is_due
             && self.state.mode() == "air"
@@ -98,11 +115,12 @@ impl<G: Game> Attempt<'_, G> {
             self.memory.air_jumps += u32::from(!held);
             return self.press(input, Button::Jump);
         }
-        // Held, the button keeps a jump from being cut and starts wall climbs.
+        // Jump stays held, so that the jump is not cut short and a wall climb can start.
         input.with_button(Button::Jump, held && !(jump.repeat_while_held && rising < 0.0))
     }
 
-    /// The push that took a ladder goes on up it, or down it from above.
+    /// Keeps pushing the stick the way that took hold of the ladder. That climbs it, or goes down
+    /// if it was entered from the top.
     fn climb_ladder(&self) -> Input<G> {
         let last = self.state.last_input();
         let [right, forward] = last.movement();
@@ -113,9 +131,10 @@ impl<G: Game> Attempt<'_, G> {
     /// Tries to climb up, and shimmies toward the target for as long as there is no room.
     fn climb_ledge(&mut self) -> Input<G> {
         let still = self.state.last_input().neutral();
-        // A press during the climb would be kept, and jump off the top.
-        self.memory.is_climbing |= self.rising_speed() > 0.01 && self.memory.has_tried_climb;
-        if self.memory.is_climbing || self.rising_speed().abs() > 0.01 {
+        // A press during the climb would be buffered, and make the character jump at the top.
+        self.memory.is_climbing |=
+            self.rising_speed() > HANGING_SPEED && self.memory.has_tried_climb;
+        if self.memory.is_climbing || self.rising_speed().abs() > HANGING_SPEED {
             return still;
         }
         self.memory.has_tried_climb = true;
@@ -139,7 +158,7 @@ impl<G: Game> Attempt<'_, G> {
         let ray = Ray::new(ahead, -out, reach, self.rules.moment(self.state.tick()));
         let is_near = |target| across(self.state, target).dot(along) < speed * TARGET_LEAD;
         if self.aim.target.is_some_and(is_near)
-            || speed < 1.2 * self.tuning().wall_run.min_speed
+            || speed < WALL_SPEED_MARGIN * self.tuning().wall_run.min_speed
             || ray.cast(self.geometry).is_none()
         {
             return self.press(input, Button::Jump);
@@ -153,10 +172,11 @@ impl<G: Game> Attempt<'_, G> {
     }
 
     fn glide(&self) -> Input<G> {
-        let [lead, steepest] = GLIDE_PITCH;
         let down_to = |target| self.state.angles_toward(self.state.position().to(target)).1;
-        let pitch =
-            self.aim.target.map_or(0.0, |target| (down_to(target) + lead).clamp(steepest, 0.0));
+        let pitch = self
+            .aim
+            .target
+            .map_or(0.0, |target| (down_to(target) + GLIDE_LEAD).clamp(STEEPEST_GLIDE, 0.0));
         let input = self.push(self.onward(), self.onward());
         input.with_look(input.yaw(), pitch)
     }

@@ -14,12 +14,23 @@ const FIRING: u32 = 1;
 const ON_ROPE: u32 = 2;
 const FREE: u32 = 3;
 
-/// A hook for a climb goes in this far below the target, and no further than the second from it.
-const UNDER_LIP: [f32; 2] = [0.15, 3.0];
-/// Something to swing from is looked for at these degrees above the horizon, in steps of the third.
-const FAN: [u8; 3] = [24, 80, 4];
+/// For a climb, the hook is aimed this many metres below the target's floor.
+const UNDER_LIP: f32 = 0.15;
+/// The edge of that floor is looked for within this many metres of the target.
+const LIP_REACH: f32 = 3.0;
+/// Something to swing from is looked for between these degrees above the horizon, in these steps.
+const FAN_LOWEST: u8 = 24;
+const FAN_HIGHEST: u8 = 80;
+const FAN_STEP: u8 = 4;
 /// A rope is given up this many seconds after it could have been reeled in.
 const SPARE_ROPE_TIME: f32 = 1.5;
+/// A hook has missed this many seconds after it could have flown its whole range.
+const SPARE_HOOK_TIME: f32 = 0.1;
+/// Where the best hold is, as a share of the way across: for a higher target, and for any other.
+const BEST_HOLD_UPWARD: f32 = 0.9;
+const BEST_HOLD: f32 = 0.55;
+/// A hold outside these shares of the way is too near or too far to swing from.
+const USABLE_HOLDS: std::ops::Range<f32> = 0.3..1.3;
 
 pub(super) struct Grapple;
 
@@ -80,7 +91,7 @@ impl<G: Game> Manoeuvre<G> for Grapple {
             FIRING => {
                 let grapple = &attempt.tuning().grapple;
                 attempt.keep_waiting();
-                if attempt.phase_seconds() > grapple.range / grapple.hook_speed + 0.1 {
+                if attempt.phase_seconds() > grapple.range / grapple.hook_speed + SPARE_HOOK_TIME {
                     attempt.give_up();
                 }
                 let stick = if attempt.state.is_grounded() { onward * 0.0 } else { onward };
@@ -125,29 +136,29 @@ fn should_let_go<G: Game>(attempt: &Attempt<'_, G>) -> bool {
 
 /// A hold for the hook just under the edge of the target's floor.
 fn lip<G: Game>(site: &Site<'_, G>) -> Option<DVec3> {
-    let ([under, within], body) = (UNDER_LIP, &site.tuning().body);
-    let back = -site.gap().normalize_or_zero() * within;
-    let inside = site.target.offset(site.up * -under);
+    let body = &site.tuning().body;
+    let back = -site.gap().normalize_or_zero() * LIP_REACH;
+    let inside = site.target.offset(site.up * -UNDER_LIP);
     let face = site.cast(inside.offset(back), inside).filter(|_| site.rise() > -body.height)?.point;
     let eye = site.start.offset(site.up * body.eye_height(body.height));
-    let seen = site.cast(eye, face.offset(eye.to(face).normalize_or_zero() * under))?;
+    let seen = site.cast(eye, face.offset(eye.to(face).normalize_or_zero() * UNDER_LIP))?;
     let holds = !seen.surface.no_grapple && seen.distance < site.tuning().grapple.range;
-    (holds && seen.point.to(face).length() < under).then_some(face)
+    (holds && seen.point.to(face).length() < UNDER_LIP).then_some(face)
 }
 
-/// The hold above both ends that is nearest to being over the middle of the way, or over a higher target.
+/// Something overhead to swing from, as near as can be to the best share of the way across.
 fn overhead<G: Game>(site: &Site<'_, G>) -> Option<DVec3> {
-    let (tuning, gap, [lowest, highest, step]) = (site.tuning(), site.gap(), FAN);
+    let (tuning, gap) = (site.tuning(), site.gap());
     let (eye, along) = (site.edge.offset(site.up * tuning.body.height), gap.try_normalize()?);
     let over_target = site.target.offset(site.up * tuning.body.height);
-    let best_share = if site.rise() > tuning.body.height { 0.9 } else { 0.55 };
-    let holds = (lowest..=highest).step_by(step.into()).filter_map(|degrees| {
+    let best_share = if site.rise() > tuning.body.height { BEST_HOLD_UPWARD } else { BEST_HOLD };
+    let holds = (FAN_LOWEST..=FAN_HIGHEST).step_by(FAN_STEP.into()).filter_map(|degrees| {
         let (sin, cos) = libm::sincosf(f32::from(degrees).to_radians());
         let hit =
             site.cast(eye, eye.offset((along * cos + site.up * sin) * tuning.grapple.range))?;
         let share = eye.to(hit.point).dot(along) / gap.length();
         let is_high = over_target.to(hit.point).dot(site.up) > 0.0;
-        (is_high && !hit.surface.no_grapple && (0.3..1.3).contains(&share))
+        (is_high && !hit.surface.no_grapple && USABLE_HOLDS.contains(&share))
             .then_some(((share - best_share).abs(), hit))
     });
     let (_, hit) = holds.min_by(|a, b| a.0.total_cmp(&b.0))?;

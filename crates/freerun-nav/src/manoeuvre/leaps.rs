@@ -6,10 +6,39 @@ use super::flight::jump_peak;
 use super::{Aim, Attempt, Brink, Manoeuvre, Range, Site};
 use crate::steering::{across, running_speed};
 
-/// Places lie up to about this many metres back from the edges on the two sides of a gap.
+/// The metres added to a range, since the places on each side of a gap lie back from its edges.
 const MARGINS: f32 = 2.5;
 /// A slide starts this many seconds before the take-off.
 const SLIDE_LEAD: f32 = 0.05;
+/// A fall of h metres takes √(2h/g) seconds. Around h = 8, each further metre adds this ÷ √g.
+const FALL_TIME_SLOPE: f32 = 0.25;
+/// A rough estimate of a range is multiplied by this. Too much only costs time, and too little
+/// loses links.
+const RANGE_FACTOR: f32 = 1.5;
+/// The metres above the floor at which the way down a drop must be clear.
+const SIGHT_HEIGHT: f32 = 0.5;
+/// The metres of run-up for a jump from a standstill, which only give it a direction.
+const SHORTEST_RUN_UP: f32 = 0.01;
+/// A target that rises more than this for each metre of gap is also tried with a second take-off.
+const STEEP: f32 = 0.25;
+/// That is skipped if it is within this many metres of the first.
+const OTHER_TAKE_OFF: f32 = 0.5;
+/// Slides and wall runs count as slowing by at least these, in m/s², so that their ranges are
+/// finite.
+const LEAST_SLIDE_BRAKING: f32 = 2.0;
+const LEAST_WALL_BRAKING: f32 = 0.2;
+/// A way is low if it is clear at this share of the crouching height, and blocked at
+/// [`STANDING_PROBE`] of the full one.
+const CROUCHED_PROBE: f32 = 0.9;
+const STANDING_PROBE: f32 = 0.95;
+/// A slide waits for this many times its `min_speed`, so that it does not end at once.
+const SLIDE_SPEED_MARGIN: f32 = 1.1;
+/// A slide stands up this many metres before its target.
+const SLIDE_END: f32 = 0.5;
+/// A wall runs along the way if the sine of the angle between them is below this: 30°.
+const ALONG_THE_WAY: f32 = 0.5;
+/// How far the stick leans into a wall for each unit ahead: about 17°.
+const WALL_LEAN: f32 = 0.3;
 
 /// The range of a running jump with any air jumps, and of the climb that may end it.
 fn jump_range<G: Game>(tuning: &Tuning<G>) -> Range {
@@ -20,13 +49,13 @@ fn jump_range<G: Game>(tuning: &Tuning<G>) -> Range {
     let up = jumps * jump_peak(tuning).0
         + grab.max(tuning.body.step_height)
         + reach_of(tuning.wall_climb.enabled, tuning.wall_climb.height);
-    // A drop of 8 m takes 4 / √g seconds, and this line touches that curve.
-    let per_drop = 0.25 * speed / tuning.gravity.length().max(1.0).sqrt();
+
+    let per_drop = FALL_TIME_SLOPE * speed / tuning.gravity.length().max(1.0).sqrt();
     let falling_to_grab = 2.0 * grab * per_drop;
     Range::new(
         up,
         speed * jumps * tuning.jump.curve.end() + falling_to_grab + MARGINS,
-        1.5 * per_drop,
+        RANGE_FACTOR * per_drop,
     )
 }
 
@@ -36,6 +65,7 @@ pub(super) struct RunOff;
 impl RunOff {
     /// The variant that steps off slowly, to go down a narrow hole.
     const SLOWLY: u32 = 1;
+    /// The share of the stick that it uses.
     const SLOW_PUSH: f32 = 0.25;
 }
 
@@ -49,8 +79,9 @@ impl<G: Game> Manoeuvre<G> for RunOff {
     }
 
     fn aims(&self, site: &mut Site<'_, G>) -> Vec<Aim> {
-        let past_edge = site.edge.offset(site.gap().clamp_length(0.5 * MARGINS) + site.up * 0.5);
-        if site.cast(past_edge, site.target.offset(site.up * 0.5)).is_some() {
+        let past_edge =
+            site.edge.offset(site.gap().clamp_length(0.5 * MARGINS) + site.up * SIGHT_HEIGHT);
+        if site.cast(past_edge, site.target.offset(site.up * SIGHT_HEIGHT)).is_some() {
             return Vec::new();
         }
         match site.aim_by(site.target) {
@@ -89,10 +120,13 @@ impl<G: Game> Manoeuvre<G> for Jump {
         }
         let (aim, brink) = site.aim_by(site.target);
         // At a wall, a jump from its foot goes highest. Elsewhere, an early one has time to rise.
-        let take_off =
-            if brink == Brink::Wall { site.edge } else { aim.start.offset(aim.heading * 0.01) };
-        let is_steep = site.rise() > 0.25 * site.gap().length();
-        let differs = aim.take_off.to(take_off).length() > 0.5;
+        let take_off = if brink == Brink::Wall {
+            site.edge
+        } else {
+            aim.start.offset(aim.heading * SHORTEST_RUN_UP)
+        };
+        let is_steep = site.rise() > STEEP * site.gap().length();
+        let differs = aim.take_off.to(take_off).length() > OTHER_TAKE_OFF;
         if is_steep && differs { vec![aim, Aim { take_off, ..aim }] } else { vec![aim] }
     }
 
@@ -111,7 +145,8 @@ impl<G: Game> Manoeuvre<G> for Slide {
 
     fn range(&self, tuning: &Tuning<G>) -> Option<Range> {
         let (slide, speed) = (&tuning.slide, running_speed(tuning));
-        let length = speed * speed / (2.0 * (slide.friction * tuning.gravity.length()).max(2.0));
+        let length = speed * speed
+            / (2.0 * (slide.friction * tuning.gravity.length()).max(LEAST_SLIDE_BRAKING));
         (slide.enabled && speed >= slide.min_speed).then_some(Range::new(
             tuning.body.step_height,
             length,
@@ -125,9 +160,9 @@ impl<G: Game> Manoeuvre<G> for Slide {
             site.cast(site.start.offset(site.up * height), site.target.offset(site.up * height))
                 .is_none()
         };
-        let is_low = is_clear(0.9 * body.crouch_height)
+        let is_low = is_clear(CROUCHED_PROBE * body.crouch_height)
             && is_clear(body.step_height)
-            && !is_clear(0.95 * body.height);
+            && !is_clear(STANDING_PROBE * body.height);
         let heading = site.gap().normalize_or_zero();
         let aim = Aim { target: Some(site.target), ..Aim::new(site.start, site.edge, heading) };
         if is_low && site.rise().abs() < body.height { vec![aim] } else { Vec::new() }
@@ -135,11 +170,11 @@ impl<G: Game> Manoeuvre<G> for Slide {
 
     fn input(&self, attempt: &mut Attempt<'_, G>) -> Input<G> {
         let onward = attempt.onward();
-        let is_fast = attempt.level_velocity().length() > attempt.tuning().slide.min_speed * 1.1;
-        let is_there = attempt
-            .aim
-            .target
-            .is_some_and(|target| across(attempt.state, target).dot(attempt.aim.heading) < 0.5);
+        let is_fast = attempt.level_velocity().length()
+            > attempt.tuning().slide.min_speed * SLIDE_SPEED_MARGIN;
+        let is_there = attempt.aim.target.is_some_and(|target| {
+            across(attempt.state, target).dot(attempt.aim.heading) < SLIDE_END
+        });
         let slides = if attempt.memory.has_left {
             !is_there
         } else {
@@ -153,8 +188,9 @@ impl<G: Game> Manoeuvre<G> for Slide {
 pub(super) struct WallRun;
 
 impl WallRun {
-    /// How many metres to the side a wall is looked for, and past the edge it is met.
+    /// How many metres to each side a wall is looked for.
     const SIDEWAYS: f32 = 3.0;
+    /// How many metres past the edge the jump should meet it.
     const MEETING: f32 = 3.0;
 }
 
@@ -165,9 +201,15 @@ impl<G: Game> Manoeuvre<G> for WallRun {
 
     fn range(&self, tuning: &Tuning<G>) -> Option<Range> {
         let (run, jump) = (&tuning.wall_run, jump_range(tuning));
-        let length = ((running_speed(tuning) - run.min_speed) / run.friction.max(0.2)).max(0.0);
+        let length = ((running_speed(tuning) - run.min_speed)
+            / run.friction.max(LEAST_WALL_BRAKING))
+        .max(0.0);
         let kick = run.jump_up * run.jump_up / (2.0 * tuning.gravity.length().max(1.0));
-        run.enabled.then_some(Range::new(jump.up + kick, 1.5 * jump.across + length, jump.per_drop))
+        run.enabled.then_some(Range::new(
+            jump.up + kick,
+            RANGE_FACTOR * jump.across + length,
+            jump.per_drop,
+        ))
     }
 
     fn aims(&self, site: &mut Site<'_, G>) -> Vec<Aim> {
@@ -180,7 +222,7 @@ impl<G: Game> Manoeuvre<G> for WallRun {
             site.cast(ahead, ahead.offset(along.cross(site.up) * (side * Self::SIDEWAYS)))
         });
         let runs_along = |wall: &freerun::RayHit| {
-            !wall.surface.no_wall_run && wall.normal.dot(along).abs() < 0.5
+            !wall.surface.no_wall_run && wall.normal.dot(along).abs() < ALONG_THE_WAY
         };
         let walls = walls.into_iter().flatten().filter(runs_along);
         walls.map(|wall| Aim { via: wall.point, ..site.aim_by(wall.point).0 }).collect()
@@ -202,7 +244,9 @@ impl<G: Game> Manoeuvre<G> for WallRun {
             take_off.to(target.unwrap_or(via)).reject(attempt.state.up()).normalize_or_zero();
         let into_wall =
             take_off.to(via).reject(attempt.state.up()).reject(onward).normalize_or_zero();
-        attempt.push(heading, (heading + into_wall * 0.3).normalize_or_zero()).holding(Button::Jump)
+        attempt
+            .push(heading, (heading + into_wall * WALL_LEAN).normalize_or_zero())
+            .holding(Button::Jump)
     }
 }
 

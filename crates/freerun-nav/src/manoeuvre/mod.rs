@@ -77,7 +77,7 @@ impl Range {
     }
 }
 
-/// What one use of a [`Manoeuvre`] goes by. A link stores it.
+/// Where one use of a [`Manoeuvre`] starts, takes off and lands. A link stores it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Aim {

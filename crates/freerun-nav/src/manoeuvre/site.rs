@@ -11,8 +11,13 @@ use crate::steering::{self, running_speed};
 const PAST_EDGE: f32 = 2.0;
 /// A run that makes less than this share of its speed along its heading has met a wall.
 const BLOCKED: f32 = 0.6;
-/// A jump at a wall leaves this share of its rising time before it would get there.
+/// A jump at a wall takes off early, by this share of the time that it takes to reach its top.
 const WALL_LEAD: f32 = 0.7;
+/// The least metres of a run-up, so that it has a direction.
+const SHORTEST_RUN_UP: f32 = 0.01;
+/// A trial run goes at most this many radii in a tick, so that it finds an edge as exactly at any
+/// tick rate.
+const EDGE_PRECISION: f32 = 0.33;
 
 /// What ends a run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,6 +54,9 @@ impl<'a, G: Game> Site<'a, G> {
     /// Whether a character that stands or jumps at the edge could see one at the target.
     pub fn is_in_sight(&self) -> bool {
         let (height, jump) = (self.tuning().body.height, jump_peak(self.tuning()).0);
+        // Each is where to look from, the height of the eye there, and the height to look at on the
+        // target. They are waist to waist, head to head, and over an obstacle from the top of a
+        // jump.
         let views = [
             (self.edge, 0.5 * height, 0.5 * height),
             (self.start, 0.9 * height, 0.9 * height),
@@ -89,7 +97,11 @@ impl<'a, G: Game> Site<'a, G> {
             }
             Brink::Nothing => self.start.to(self.edge).dot(heading),
         };
-        let aim = Aim::new(self.start, self.start.offset(heading * distance.max(0.01)), heading);
+        let aim = Aim::new(
+            self.start,
+            self.start.offset(heading * distance.max(SHORTEST_RUN_UP)),
+            heading,
+        );
         (Aim { target: Some(self.target), ..aim }, brink)
     }
 
@@ -97,8 +109,8 @@ impl<'a, G: Game> Site<'a, G> {
     fn run(&mut self, heading: Vec3) -> (f32, Brink) {
         let (tuning, dt) = (self.tuning(), self.rules.dt());
         let limit = self.start.to(self.edge).dot(heading) + PAST_EDGE;
-        // Slowly enough that the edge is found to within a third of the radius, at any tick rate.
-        let speed = running_speed(tuning).min(0.33 * tuning.body.radius / dt);
+
+        let speed = running_speed(tuning).min(EDGE_PRECISION * tuning.body.radius / dt);
         let mut state = standing(self.start, self.rules, self.world, self.scratch);
         let input =
             steering::push(&state, tuning, heading, heading * (speed / running_speed(tuning)));

@@ -10,8 +10,11 @@ use crate::steering::is_afoot;
 
 /// The seconds between the points that are kept of a path.
 const PATH_INTERVAL: f32 = 0.15;
-/// After landing, a character has this many seconds to slow to this many metres a second.
-const STOPPING: [f32; 2] = [2.0, 0.5];
+/// After landing, a character has this many seconds to slow to [`STOPPED_SPEED`], in m/s.
+const STOPPING_TIME: f32 = 2.0;
+const STOPPED_SPEED: f32 = 0.5;
+/// The most seconds that a character which is put at a place gets to land there.
+const SETTLING_TIME: f32 = 0.2;
 
 /// Where a trial is played.
 pub(crate) enum Stage<'a> {
@@ -51,7 +54,7 @@ pub(crate) fn standing<G: Game>(
     scratch: &mut Scratch<G>,
 ) -> State<G> {
     let mut state = State::new(feet, rules);
-    for _ in 0..rules.ticks(0.2) {
+    for _ in 0..rules.ticks(SETTLING_TIME) {
         step(&mut state, &Input::default(), &[], rules, geometry, scratch);
         if is_afoot(&state) {
             break;
@@ -74,10 +77,10 @@ pub(crate) enum Ending {
 pub(crate) struct Trial {
     pub ending: Ending,
     pub end: DVec3,
-    /// Until it landed, and then at a run to where it stopped.
+    /// The time until it landed, plus the time to run from there to where it stopped.
     pub seconds: f32,
     pub moves: Vec<Name>,
-    /// From the aim's start.
+    /// Points along the way, as offsets from the aim's start.
     pub path: Vec<Vec3>,
 }
 
@@ -159,17 +162,16 @@ fn stops<G: Game>(
     stage: &mut Stage<'_>,
     scratch: &mut Scratch<G>,
 ) -> bool {
-    let [seconds, speed] = STOPPING;
-    for _ in 0..rules.ticks(seconds) {
+    for _ in 0..rules.ticks(STOPPING_TIME) {
         stage.step(state, &state.last_input().neutral(), rules, scratch);
         let Some(ground) = state.ground() else {
             // A swimmer first floats up to where the places are.
-            if state.mode() == "swim" && state.velocity().dot(state.up()).abs() >= speed {
+            if state.mode() == "swim" && state.velocity().dot(state.up()).abs() >= STOPPED_SPEED {
                 continue;
             }
             return state.mode() == "swim";
         };
-        if (state.velocity() - ground.surface.conveyor).length() < speed {
+        if (state.velocity() - ground.surface.conveyor).length() < STOPPED_SPEED {
             return true;
         }
     }

@@ -29,7 +29,10 @@ const HELLO_INTERVAL: f64 = 0.1;
 const MAX_INBOX: usize = 1024;
 /// The most events that wait for a game that does not take them.
 const MAX_EVENTS: usize = 1 << 16;
+/// A longer frame counts as this long, so that the clock cannot overflow.
 const LONGEST_FRAME: Duration = Duration::from_secs(86_400);
+/// For rules that are made only to list their moves, which the tick rate does not affect.
+const ANY_TICK_RATE: u32 = 60;
 
 /// One player's end of a connection. It does no I/O, and its only clock is the time that it is given.
 ///
@@ -63,7 +66,7 @@ impl<G: Game> Client<G> {
         check_connection(config.packet_size, config.timeout)?;
         // The set of moves does not depend on the tuning, which the server has yet to send.
         let identity = Identity::new(
-            &Rules::<G>::new(Tuning::default(), 60)?,
+            &Rules::<G>::new(Tuning::default(), ANY_TICK_RATE)?,
             config.level.unwrap_or_default(),
         );
         // It tells this connection's packets from those of an earlier one, and affects nothing else.
@@ -293,7 +296,8 @@ impl<G: Game> Client<G> {
     }
 
     fn advance(&mut self, elapsed: Duration) -> FrameTime {
-        // The first frame may include loading the level, and nothing was awaited during it.
+        // The first frame may include loading the level. Nothing has been sent yet, so its time
+        // must not count toward a time-out.
         let elapsed = if self.next_hello == 0.0 { Duration::ZERO } else { elapsed };
         self.now += elapsed;
         self.channel.advance(elapsed);

@@ -8,7 +8,7 @@ use crate::prediction::schedule::{EffectSchedule, RulesSchedule};
 use crate::protocol::bits::{BitReader, from_bytes, to_bytes};
 use crate::protocol::body::BodyRecord;
 use crate::protocol::channel::{Channel, Kind};
-use crate::protocol::inputs::{Ack, Claim, EPOCHS, Inputs, MAX_INPUTS};
+use crate::protocol::inputs::{Ack, Claim, EARLIER_ACKS, EPOCHS, Inputs, MAX_INPUTS};
 use crate::protocol::snapshot::Header;
 use crate::protocol::{Exact, MAX_TICK, Notice, Request, Welcome};
 use crate::replication::others::Others;
@@ -48,7 +48,8 @@ pub(super) struct Session<G: Game> {
     pub published: Published,
     /// The round whose level the game has yet to load.
     pub loading: Option<u32>,
-    /// Whatever the server says of this tick or earlier is of a life or a level that is over.
+    /// The ticks at which the last life and the last level ended. News from then or earlier is
+    /// ignored.
     life_ended_at: u64,
     level_ended_at: u64,
     /// How often the clock has been turned back.
@@ -196,7 +197,9 @@ impl<G: Game> Session<G> {
             Some(ack) if tick <= ack.tick => return None,
             Some(ack) => {
                 (u32::from(ack.earlier) << 1 | 1)
-                    << (((tick - ack.tick) / u64::from(self.interval)).clamp(1, 9) - 1)
+                    << (((tick - ack.tick) / u64::from(self.interval))
+                        .clamp(1, u64::from(EARLIER_ACKS) + 1)
+                        - 1)
             }
             None => 0,
         };
@@ -224,7 +227,8 @@ impl<G: Game> Session<G> {
         out: &mut Vec<ClientEvent<G>>,
     ) -> Option<f32> {
         let heard = self.ack?.tick;
-        // Stopping short of the history's length keeps the server's next state within reach.
+        // The clock stays within the history's length of the server, so that the server's next
+        // state can still be replayed from.
         let limit = self.held_at.unwrap_or(heard) + u64::from(self.rules().ticks(HISTORY)) - 1;
         let turned_back = self.lead.steer(now, elapsed, limit);
         if let Some(gap) = self.longest_gap.take() {
@@ -308,7 +312,8 @@ impl<G: Game> Session<G> {
         let steps = clock.saturating_sub(predictor.state().tick()).min(most.into());
         for _ in 0..steps {
             let (state, tick) = (predictor.state(), predictor.state().tick() + 1);
-            // The first ticks will be over before an input for them could arrive, so they get the server's guess.
+            // No input for a new character's first ticks could reach the server in time. So they
+            // use the input that the server will assume.
             let input = match starting {
                 true => starting_input(*state.last_input()),
                 false => input(state, around.rules.at(tick), around.level.geometry()),
@@ -334,7 +339,8 @@ impl<G: Game> Session<G> {
         match &self.prediction {
             Some(predictor) if steps > 0 => {
                 let (tick, hash) = (predictor.state().tick(), predictor.state().hash() as u32);
-                // Stamped as due, not as sent, so that the lead covers slow frames too.
+                // The stamp is the time at which the first of these ticks was due, and not the time
+                // of sending. The lead then grows to cover slow frames too.
                 frame.stamp =
                     Lead::stamp(self.lead.time_of(tick + 1 - steps).clamp(now - elapsed, now));
                 frame.tick = tick;

@@ -1,7 +1,7 @@
 //! A game server's side of Agones, through the REST interface of the sidecar on this machine.
 //!
-//! The game only sets what is true. A thread keeps telling the sidecar, so it does not matter if that
-//! starts late, fails for a while or starts again.
+//! The game only records its present state. A thread keeps sending that to the sidecar, so it does
+//! not matter if the sidecar starts late, fails for a while or starts again.
 
 use crate::Error;
 use minreq::{Method, Request};
@@ -13,14 +13,16 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 const PORT_VARIABLE: &str = "AGONES_SDK_HTTP_PORT";
+/// The sidecar's own default.
 const DEFAULT_PORT: u16 = 9358;
 /// The time between rounds of requests, and the seconds that one request may take.
 const PERIOD: Duration = Duration::from_millis(500);
 const REQUEST_SECONDS: u64 = 2;
-/// How often the last word is tried.
+/// How often the request to shut down is tried.
 const SHUTDOWN_ATTEMPTS: usize = 6;
-/// A match is over once it has been empty for this long, or if nobody has come, allocated for this long.
+/// A match is over once it has been empty for this long.
 const EMPTY_FOR: Duration = Duration::from_secs(5);
+/// It is also over if nobody has come this long after it was allocated.
 const UNUSED_FOR: Duration = Duration::from_secs(120);
 /// The states from which a game server becomes ready. Saying so later would undo an allocation.
 const NOT_YET_READY: [&str; 5] = ["", "PortAllocation", "Creating", "Starting", "Scheduled"];
@@ -38,10 +40,10 @@ pub struct Agones {
 
 #[derive(Debug, Default)]
 struct Shared {
-    /// These two are the game's. It has no count of players until its first tick.
+    /// The game sets these two. `players` is None until its first tick.
     players: Option<usize>,
     has_ticked: bool,
-    /// These three are the sidecar's.
+    /// The thread that talks to the sidecar sets these three.
     address: Option<SocketAddr>,
     allocated_at: Option<Instant>,
     trouble: Option<String>,
@@ -166,7 +168,7 @@ impl Sidecar {
             self.is_ready = true;
         }
         if self.players != Some(players) {
-            // A fleet that declares no such counter still shows the number.
+            // If the fleet declares no such counter, the number goes in an annotation instead.
             let count = players.to_string();
             self.call(Method::Patch, "v1beta1/counters/players", Some(json!({ "count": count })))
                 .or_else(|_| {

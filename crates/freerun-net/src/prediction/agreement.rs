@@ -1,4 +1,5 @@
-//! Whether a client predicts its own character rightly, and the exact state for when it does not.
+//! Checks whether a client predicts its own character correctly, and sends the exact state when it
+//! does not.
 
 use crate::protocol::bits::to_bytes;
 use crate::protocol::channel::{Channel, Kind};
@@ -46,7 +47,8 @@ impl<G: Game> Agreement<G> {
         if let Some(excess) = self.events.len().checked_sub(MAX_EVENTS + 1) {
             self.settle(self.events[excess].0);
         }
-        // A claim made before the client heard of the last fault says nothing new.
+        // A claim that the client made before it was last corrected is already known to be wrong,
+        // and is ignored.
         match claim.filter(|claim| claim.basis >= self.wrong_at) {
             Some(claim) if claim.hash == state.hash() as u32 => self.settle(state.tick()),
             Some(_) => self.break_at(state.tick()),

@@ -118,7 +118,7 @@ impl<G: Game> InputBuffer<G> {
 
     pub fn report(&mut self, loss: f32) -> Option<Report> {
         let (latest, slowest) = self.arrivals.take()?;
-        Some(Report { latest, slowest, loss: (loss * 255.0).round() as u8 })
+        Some(Report { latest, slowest, loss: (loss * f32::from(u8::MAX)).round() as u8 })
     }
 
     fn time(&mut self, arrival: Arrival, rules: &Rules<G>) {

@@ -1,9 +1,10 @@
 //! The clock that the client predicts by: just far enough ahead for its inputs to come in time.
 //!
 //! The clock is the local time in ticks plus an offset. The server reports the first tick that each
-//! packet was in time for, which gives the least offset that this packet needed. The offset is steered
-//! to nearly the highest of those, plus a tick for each repeat that loss calls for. Since a report does
-//! not depend on the offset, steering cannot oscillate, and drift needs no handling of its own.
+//! packet was in time for. From that comes the packet's *need*: the least offset at which it would
+//! not have been late. The offset is steered to nearly the highest need, plus a tick for each
+//! repeat that loss calls for. A need does not depend on the offset, so steering cannot oscillate,
+//! and it follows a drifting clock too.
 //!
 //! When packets are suddenly far earlier than they need be, as after the server has stalled, the old
 //! reports are dropped. The clock then slows down, or if that would take too long, is turned back.
@@ -13,26 +14,30 @@ use std::collections::VecDeque;
 
 /// How many reports are remembered.
 const WINDOW: usize = 96;
-/// The slowest few of them are taken for stalls, which no lead is kept for.
+/// This many of the slowest reports are taken for stalls, and ignored.
 const OUTLIERS: usize = 2;
-/// Ticks between the usual need and the highest, beyond which some packets are being held back.
+/// If the highest need is this many ticks above the median, some packets are being held back.
 const LONG_TAIL: f64 = 1.5;
 /// With fewer reports than this, the jitter is not yet known, so the lead has some seconds added.
 const SETTLED: usize = 16;
 const UNSETTLED_MARGIN: f64 = 0.03;
 /// Above each of these shares of loss, the lead makes time for one more repeat of every input.
 const LOSS_STEPS: [f64; 3] = [0.003, 0.2, 0.3];
-/// Every packet is sent twice above the second share of loss, until it falls below the first. That buys
-/// as much as waiting for twice the repeats would.
-const DOUBLING: [f64; 2] = [0.055, 0.075];
-/// At first the loss is not known, so packets are doubled: always for the first number of reports, and
-/// up to the second if more than a trace has been lost.
-const LOSS_KNOWN: [u64; 2] = [12, 96];
+/// Packets go back to being sent once when the loss falls to this share.
+const STOP_DOUBLING: f64 = 0.055;
+/// Every packet is sent twice above this share of loss. That protects as well as twice the repeats,
+/// with no more delay.
+const START_DOUBLING: f64 = 0.075;
+/// At first the loss is not known, so packets are doubled for this many reports.
+const LOSS_KNOWN_CLEAN: u64 = 12;
+/// They are doubled for this many if more than [`TRACE_OF_LOSS`] has been lost.
+const LOSS_KNOWN_LOSSY: u64 = 96;
 const TRACE_OF_LOSS: f64 = 0.01;
+/// The most earlier inputs that a packet repeats, which bounds its size.
 const MAX_REPEATS: usize = 32;
-/// The timeline has moved if one report is this many seconds earlier than all before, or if several in
-/// a row are a few ticks earlier.
+/// The server's timeline has moved if one report is this many seconds earlier than all before it.
 const SUDDEN_SHIFT: f64 = 0.25;
+/// It has also moved if this many reports in a row are over [`SHIFT_TICKS`] earlier.
 const SHIFT_REPORTS: usize = 4;
 const SHIFT_TICKS: f64 = 1.5;
 /// Seconds of error beyond which a clock whose timeline has moved is turned back.
@@ -42,6 +47,11 @@ const HASTE: f64 = 0.15;
 const SLACK: f64 = 0.05;
 /// Seconds of error beyond which the clock jumps ahead, or runs at half speed.
 const LARGE_ERROR: f64 = 0.1;
+/// About how many reports the round trip and the waiting time are averaged over.
+const SMOOTHED_REPORTS: usize = 16;
+/// With more than one repeat, the slowest one in this many packets may rely on a repeat to be in
+/// time.
+const COVERED_BY_REPEAT: usize = 6;
 
 #[derive(Debug)]
 pub(crate) struct Lead {
@@ -57,7 +67,8 @@ pub(crate) struct Lead {
     waiting: f64,
     reports: u64,
     doubles: bool,
-    /// The tick of the report that last showed the timeline to have moved, and whether that is news.
+    /// The tick of the report that last showed the timeline to have moved, and whether the clock
+    /// has yet to act on that.
     shifted_at: u64,
     has_shifted: bool,
 }
@@ -130,11 +141,13 @@ impl Lead {
         if self.drop_outdated(needs.1) {
             (self.shifted_at, self.has_shifted, needs.0) = (tick, true, needs.1);
         }
-        let loss = f64::from(report.loss) / 255.0;
+        let loss = f64::from(report.loss) / f64::from(u8::MAX);
         self.reports += 1;
-        let is_unsure = self.reports < LOSS_KNOWN[usize::from(loss > TRACE_OF_LOSS)];
-        self.doubles = is_unsure || loss > DOUBLING[usize::from(!self.doubles)];
-        let share = 1.0 / (self.needs.len() + 1).min(16) as f64;
+        let known_after = if loss > TRACE_OF_LOSS { LOSS_KNOWN_LOSSY } else { LOSS_KNOWN_CLEAN };
+        let is_unsure = self.reports < known_after;
+        let threshold = if self.doubles { STOP_DOUBLING } else { START_DOUBLING };
+        self.doubles = is_unsure || loss > threshold;
+        let share = 1.0 / (self.needs.len() + 1).min(SMOOTHED_REPORTS) as f64;
         self.round_trip += (round_trip.max(0.0) - self.round_trip) * share;
         self.remember(needs, loss);
         let offset = *self.offset.get_or_insert(self.target);
@@ -200,10 +213,10 @@ impl Lead {
             |rank| *slowest[..count].select_nth_unstable_by(rank, |a, b| b.total_cmp(a)).1;
         let high = match repeats {
             _ if count < SETTLED => nth(0) + (UNSETTLED_MARGIN * self.rate).ceil(),
-            // The few samples of a long tail say little about its end, so it gets a further tick.
+            // A long tail has few samples, so its true end is unknown. It gets one more tick.
             1 => nth(OUTLIERS) + f64::from(nth(OUTLIERS) - nth(count / 2) > LONG_TAIL),
-            // A further repeat also stands in for a few packets that are a tick slower than the rest.
-            _ => nth(count / 6).max(nth(OUTLIERS) - 1.0),
+            // The extra repeat also covers the few packets that are a tick slower than the rest.
+            _ => nth(count / COVERED_BY_REPEAT).max(nth(OUTLIERS) - 1.0),
         };
         self.target = high + repeats as f64;
     }

@@ -20,6 +20,8 @@ const EVENT_SLACK: f32 = 0.25;
 const SMOOTHING: f32 = 0.1;
 /// A correction longer than this many metres is shown at once.
 const MAX_SMOOTHED: f32 = 5.0;
+/// What is left of a correction is dropped once it is under this many metres.
+const FADED: f32 = 1e-4;
 
 /// A tick's input, with what was known of the others when it was made.
 type Command<G> = (Input<G>, View);
@@ -159,7 +161,7 @@ impl<G: Game> Predictor<G> {
 
     pub fn fade(&mut self, elapsed: f32) {
         let kept = (-elapsed / SMOOTHING).exp();
-        self.shift = if self.shift.length() > 1e-4 { self.shift * kept } else { Vec3::ZERO };
+        self.shift = if self.shift.length() > FADED { self.shift * kept } else { Vec3::ZERO };
         self.turn = Quat::IDENTITY.lerp(self.turn, kept);
     }
 

@@ -5,6 +5,11 @@
 
 use serde::{Serialize, de::DeserializeOwned};
 
+/// The order of the code for a blob's length.
+const BLOB_ORDER: u32 = 3;
+/// Numbers go up to 2 to this power, so that their codes cannot overflow a `u64`.
+const MAX_WIDTH: u32 = 62;
+
 #[derive(Debug, Default)]
 pub(crate) struct BitWriter {
     bytes: Vec<u8>,
@@ -50,7 +55,7 @@ impl BitWriter {
     /// Writes a number. Those above 2^62 saturate.
     #[inline]
     pub fn number(&mut self, value: u64, order: u32) {
-        let shifted = value.min(1 << 62) + (1 << order);
+        let shifted = value.min(1 << MAX_WIDTH) + (1 << order);
         let width = shifted.ilog2();
         let prefix = width - order + 1;
         if prefix + width <= 32 {
@@ -67,7 +72,7 @@ impl BitWriter {
     }
 
     pub fn blob(&mut self, bytes: &[u8]) {
-        self.number(bytes.len() as u64, 3);
+        self.number(bytes.len() as u64, BLOB_ORDER);
         bytes.iter().for_each(|&byte| self.word(byte.into(), 8));
     }
 
@@ -174,7 +179,7 @@ impl<'a> BitReader<'a> {
         } else {
             self.word(zeros + 1)?;
         }
-        let width = Some(zeros + order).filter(|&width| width <= 62)?;
+        let width = Some(zeros + order).filter(|&width| width <= MAX_WIDTH)?;
         Some((self.bits(width)? | 1 << width) - (1 << order))
     }
 
@@ -184,7 +189,7 @@ impl<'a> BitReader<'a> {
     }
 
     pub fn blob(&mut self) -> Option<Vec<u8>> {
-        (0..self.number(3)?).map(|_| self.word(8).map(|byte| byte as u8)).collect()
+        (0..self.number(BLOB_ORDER)?).map(|_| self.word(8).map(|byte| byte as u8)).collect()
     }
 
     /// Reads a flag, and if it is set, what follows it.

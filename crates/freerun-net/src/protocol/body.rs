@@ -5,6 +5,7 @@
 use super::bits::{BitReader, BitWriter};
 use freerun::{BodyKey, DVec3, Pose, Quat};
 
+/// Units in a metre, and in 1 of a quaternion. A position is rounded to a quarter of a millimetre.
 const PER_METRE: f64 = 4096.0;
 const PER_QUATERNION: f64 = 65536.0;
 /// No field is larger than this, which is beyond any position that a world takes.
@@ -12,6 +13,8 @@ const MAX_FIELD: i64 = 1 << 48;
 /// The orders of the codes for a pose's fields and for their changes.
 const POSE_ORDER: u32 = 16;
 const CHANGE_ORDER: u32 = 6;
+/// The order of the code for a key that fits 32 bits. A larger one is a hash, and is sent whole.
+const KEY_ORDER: u32 = 6;
 
 /// A position and then a rotation.
 type Fields = [i64; 7];
@@ -63,7 +66,7 @@ impl BodyRecord {
         writer.flag(true);
         match writer.flag(key > u32::MAX.into()) {
             true => writer.bits(key, 64),
-            false => writer.number(key, 6),
+            false => writer.number(key, KEY_ORDER),
         }
         self.fields.iter().for_each(|&field| writer.signed(field, POSE_ORDER));
         for changes in [&self.change[..3], &self.change[3..]] {
@@ -82,7 +85,7 @@ impl BodyRecord {
         };
         let mut list = Vec::new();
         while reader.flag()? {
-            let key = if reader.flag()? { reader.bits(64)? } else { reader.number(6)? };
+            let key = if reader.flag()? { reader.bits(64)? } else { reader.number(KEY_ORDER)? };
             let mut record = Self { tick, fields: [0; 7], change: [0; 7] };
             read(reader, &mut record.fields, POSE_ORDER)?;
             for part in [0..3, 3..7] {

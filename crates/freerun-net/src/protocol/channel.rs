@@ -10,12 +10,16 @@ use crate::{Delivery, Error};
 use std::borrow::Cow;
 use std::time::Duration;
 
+/// The bytes of a packet's session and sequence number.
 const HEADER: usize = 4;
 /// A frame's kind and length.
 const FRAME_HEADER: usize = 3;
+/// Set in the kind of a packet's last frame, which has no length.
 const LAST_FRAME: u8 = 0x80;
 /// Unreliable frames are dropped while this many bytes wait to be taken.
 const MAX_WAITING: usize = 1 << 20;
+/// How many times a goodbye is sent, since it is never acknowledged.
+const BYE_COPIES: usize = 3;
 
 /// What a frame holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -162,7 +166,7 @@ impl Channel {
     /// Says goodbye a few times, since nothing will be resent.
     pub fn send_bye(&mut self, reason: &[u8]) {
         self.flush_reliable();
-        for _ in 0..3 {
+        for _ in 0..BYE_COPIES {
             self.send(Kind::Bye, reason);
             self.seal();
         }

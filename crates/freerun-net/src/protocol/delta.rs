@@ -15,12 +15,17 @@ const COARSE_MOTION: f32 = 48.0;
 const LOOK_SHIFT: u32 = 4;
 const VELOCITY_SHIFT: u32 = 2;
 const POSITION_SHIFT: u32 = 2;
-/// The orders of the codes for a baseline that is one of this many in a second old.
+/// The orders below suit a baseline that is one snapshot old at this rate. They grow as its age
+/// doubles.
 const USUAL_RATE: u64 = 30;
 const VELOCITY_ORDER: u32 = 2;
 const LOOK_ORDERS: [u32; 2] = [3, 2];
 /// The order of the code for the number of unchanged groups before a changed one.
 const SKIP_ORDER: u32 = 1;
+/// The most doublings of age that make a difference. Having no baseline counts as this.
+const OLDEST: u32 = 6;
+/// The same for a velocity, which cannot go on changing for long.
+const OLDEST_VELOCITY: u32 = 2;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Detail {
@@ -79,16 +84,18 @@ impl Coding {
     pub fn new(ticks: u64, tick_rate: u32, detail: Detail) -> Self {
         let shifts = detail.shifts();
         let age = (ticks * USUAL_RATE / u64::from(tick_rate)).max(1).ilog2();
-        let age = if ticks == 0 { 6 } else { age.min(6) };
-        // A velocity changes with the age, and the error of a position with its square.
-        let velocity = (VELOCITY_ORDER + age.min(2)).saturating_sub(shifts[0]);
+        let age = if ticks == 0 { OLDEST } else { age.min(OLDEST) };
+        // The older the baseline, the larger the differences. Those of a position grow faster than
+        // those of a velocity.
+        let velocity = (VELOCITY_ORDER + age.min(OLDEST_VELOCITY)).saturating_sub(shifts[0]);
         let position = (3 * age / 2).saturating_sub(shifts[1]);
         let [yaw, pitch] = LOOK_ORDERS.map(|order| (order + age).saturating_sub(shifts[2]));
         let orders = [velocity, velocity, velocity, position, position, position, yaw, pitch];
         Self { ticks, tick_rate, shifts, orders }
     }
 
-    /// The fields that have a flag together, with their shift. Those that are level are apart from the height.
+    /// The groups of fields that share one "has changed" flag, each with its shift: the level
+    /// velocity, the vertical velocity, the position and the look.
     fn common_groups(&self) -> [(&'static [usize], u32); 4] {
         let [velocity, position, look] = self.shifts;
         [(&[0, 2], velocity), (&[1], velocity), (&[3, 4, 5], position), (&[6, 7], look)]

@@ -10,6 +10,17 @@ pub(crate) const MAX_INPUTS: usize = 256;
 pub(crate) const EARLIER_ACKS: u32 = 8;
 /// [`Inputs::epoch`] wraps round at this.
 pub(crate) const EPOCHS: u8 = 8;
+/// The orders of the codes for the ticks back to the acknowledged snapshot and to the claim's
+/// basis, for the count of inputs, and for the buttons. Each suits its usual size.
+const ACK_ORDER: u32 = 5;
+const BASIS_ORDER: u32 = 10;
+const COUNT_ORDER: u32 = 3;
+const BUTTONS_ORDER: u32 = 8;
+/// The orders for the two lags of a frame's first view, and for their small changes after it.
+const FIRST_VIEW_ORDERS: [u32; 2] = [5, 10];
+const VIEW_CHANGE_ORDERS: [u32; 2] = [0, 1];
+/// Bytes that hold most frames.
+const USUAL_SIZE: usize = 64;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Inputs<G: Game> {
@@ -45,22 +56,22 @@ pub(crate) struct Claim {
 
 impl<G: Game> Inputs<G> {
     pub fn encode(&self) -> Vec<u8> {
-        let mut writer = BitWriter::after(Vec::with_capacity(64));
+        let mut writer = BitWriter::after(Vec::with_capacity(USUAL_SIZE));
         writer.bits(self.stamp.into(), 16);
         writer.bits(self.tick, 16);
         writer.bits(self.epoch.into(), EPOCHS.ilog2());
         writer.flag(self.is_idle);
         writer.flag(self.ack.is_some());
         if let Some(ack) = self.ack {
-            writer.signed(self.tick.wrapping_sub(ack.tick) as i64, 5);
+            writer.signed(self.tick.wrapping_sub(ack.tick) as i64, ACK_ORDER);
             writer.bits(ack.earlier.into(), EARLIER_ACKS);
         }
         writer.flag(self.claim.is_some());
         if let Some(claim) = self.claim {
             writer.bits(claim.hash.into(), 32);
-            writer.number(self.tick - claim.basis, 10);
+            writer.number(self.tick - claim.basis, BASIS_ORDER);
         }
-        writer.number(self.inputs.len() as u64, 3);
+        writer.number(self.inputs.len() as u64, COUNT_ORDER);
         let mut deltas = Deltas::default();
         self.inputs.iter().for_each(|(input, view)| deltas.write(&mut writer, input, *view));
         writer.finish()
@@ -75,14 +86,15 @@ impl<G: Game> Inputs<G> {
         )?;
         let (epoch, is_idle) = (reader.bits(EPOCHS.ilog2())? as u8, reader.flag()?);
         let ack = reader.optional(|reader| {
-            let tick = tick.checked_add_signed(-reader.signed(5)?)?;
+            let tick = tick.checked_add_signed(-reader.signed(ACK_ORDER)?)?;
             Some(Ack { tick, earlier: reader.bits(EARLIER_ACKS)? as u8 })
         })?;
         let claim = reader.optional(|reader| {
-            let (hash, basis) = (reader.bits(32)? as u32, tick.checked_sub(reader.number(10)?)?);
+            let (hash, basis) =
+                (reader.bits(32)? as u32, tick.checked_sub(reader.number(BASIS_ORDER)?)?);
             Some(Claim { hash, basis })
         })?;
-        let count = reader.number(3).filter(|&count| count <= MAX_INPUTS as u64)?;
+        let count = reader.number(COUNT_ORDER).filter(|&count| count <= MAX_INPUTS as u64)?;
         let mut deltas = Deltas::default();
         let inputs = (0..count).map(|_| deltas.read(&mut reader)).collect::<Option<_>>()?;
         Some(Self { stamp, tick, epoch, is_idle, ack, claim, inputs })
@@ -106,7 +118,7 @@ impl<G: Game> Deltas<G> {
 
     /// The orders of the codes for a view's lags, which are small once they are differences.
     fn view_orders(&self) -> [u32; 2] {
-        if self.previous.is_some() { [0, 1] } else { [5, 10] }
+        if self.previous.is_some() { VIEW_CHANGE_ORDERS } else { FIRST_VIEW_ORDERS }
     }
 
     fn expected_look(&self) -> Option<[u16; 2]> {
@@ -137,7 +149,7 @@ impl<G: Game> Deltas<G> {
             input.raw.stick.iter().for_each(|&axis| writer.bits((axis as u8).into(), 8));
         }
         if writer.flag(input.raw.buttons != previous.raw.buttons) {
-            writer.number(input.raw.buttons.into(), 8);
+            writer.number(input.raw.buttons.into(), BUTTONS_ORDER);
         }
         // Compared as bytes, since 0.0 equals -0.0 and the hash tells them apart.
         let game = to_bytes(&input.game);
@@ -166,7 +178,7 @@ impl<G: Game> Deltas<G> {
             input.raw.stick = [reader.bits(8)? as i8, reader.bits(8)? as i8];
         }
         if reader.flag()? {
-            input.raw.buttons = reader.number(8)? as u16;
+            input.raw.buttons = reader.number(BUTTONS_ORDER)? as u16;
         }
         if reader.flag()? {
             input.game = from_bytes(&reader.blob()?)?;

@@ -15,6 +15,7 @@ use bits::from_bytes;
 use freerun::{BodyKey, Effect, Event, Game, Loadout, Rules, SIMULATION_REVISION, State, Tuning};
 use serde::{Deserialize, Serialize};
 
+/// Raise this with any change to the wire format.
 const PROTOCOL: u32 = 3;
 
 /// What IPv4, UDP and netcode's prefix, sequence number and authentication tag add to a packet.

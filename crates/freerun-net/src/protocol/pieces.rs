@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, VecDeque};
 pub(crate) const MAX_FRAME: usize = 64 << 10;
 /// A frame's number, then the piece's index and the count of pieces.
 const HEADER: usize = 6;
+/// More than the largest frame needs at the smallest packet size.
 const MAX_PIECES: u16 = 1024;
 /// How many frames may be incomplete at once. One more drops the oldest.
 const MAX_INCOMPLETE: usize = 4;

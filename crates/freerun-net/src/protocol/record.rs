@@ -11,6 +11,7 @@ use freerun::{
 use std::ops::Range;
 use std::sync::{Arc, LazyLock};
 
+/// How many units make one of each quantity. A position is right to 4 mm, and an angle to 0.05°.
 pub(super) const PER_METRE: f64 = 128.0;
 pub(super) const PER_METRE_PER_SECOND: f64 = 8.0;
 const PER_DEGREE: f64 = 4096.0 / 360.0;
@@ -48,8 +49,10 @@ pub(super) const MOTION: usize = LOOK.0.end;
 
 pub(crate) type Motion = [i32; MOTION];
 
+/// The first field of [`BASE`] for a base that moves.
 const PLATFORM: i32 = 2;
-/// Odd, and far from the few teleports that one life has between two records.
+/// Each new life adds this to the wrapping count of teleports. It is odd, so the count takes 256
+/// lives to repeat, and large, so a few real teleports cannot undo it.
 const TELEPORTS_PER_LIFE: u8 = 97;
 
 const OWN_GROUPS: [Group; 10] =
@@ -79,7 +82,7 @@ pub(crate) struct Rest {
     pub game: Box<[u8]>,
 }
 
-/// What an introduction is a difference from.
+/// The baseline for a player of whom the client has no record yet.
 pub(crate) static BLANK: LazyLock<Record> = LazyLock::new(|| Record {
     tick: 0,
     motion: [0; MOTION],

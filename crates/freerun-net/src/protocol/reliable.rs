@@ -21,10 +21,12 @@ const MAX_CHUNK: usize = 960;
 const HEADER: usize = 2 + 8 + 2;
 /// The bytes in which a message's length goes before it.
 const LENGTH: usize = 3;
+/// The most chunks that one flush sends, so that a large message does not leave as one burst.
 const CHUNKS_PER_FLUSH: usize = 8;
 /// How many flushes acknowledge a chunk, so that one loss does not have it sent again.
 const ACK_REPEATS: u8 = 2;
 
+/// How long a chunk waits to be acknowledged before it is sent again.
 pub(crate) const RESEND_AFTER: Duration = Duration::from_millis(100);
 
 #[derive(Debug, Default)]

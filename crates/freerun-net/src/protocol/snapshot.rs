@@ -12,6 +12,15 @@ use crate::{MAX_PLAYERS, PlayerId};
 
 /// Stamps in a second of a client's clock. They wrap after 16 seconds.
 pub(crate) const STAMPS_PER_SECOND: f64 = 4000.0;
+/// The orders of the codes for a snapshot's tick, for a few ticks before it, for an entry's form,
+/// for the number of a common event, and for the count of blocks.
+const TICK_ORDER: u32 = 20;
+const RECENT_ORDER: u32 = 1;
+const FORM_ORDER: u32 = 2;
+const EVENT_ORDER: u32 = 4;
+const BLOCK_COUNT_ORDER: u32 = 0;
+/// The most entries that room is made for before they are read, since the count may be false.
+const RESERVED_ENTRIES: u64 = 128;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Header {
@@ -42,28 +51,29 @@ pub(crate) struct Arrival {
 
 impl Header {
     pub fn write(&self, writer: &mut BitWriter) {
-        writer.number(self.tick, 20);
-        writer.number(self.behind.map_or(0, |behind| behind + 1), 1);
+        writer.number(self.tick, TICK_ORDER);
+        writer.number(self.behind.map_or(0, |behind| behind + 1), RECENT_ORDER);
         writer.bits(self.world_changes.into(), 8);
         writer.flag(self.report.is_some());
         if let Some(report) = self.report {
             for arrival in [report.latest, report.slowest] {
                 writer.bits(arrival.stamp.into(), 16);
-                writer.number(self.tick - arrival.tick, 1);
+                writer.number(self.tick - arrival.tick, RECENT_ORDER);
             }
             writer.bits(report.loss.into(), 8);
         }
     }
 
     pub fn read(reader: &mut BitReader) -> Option<Self> {
-        let tick = reader.number(20).filter(|&tick| tick <= MAX_TICK)?;
-        let behind = reader.number(1).filter(|&behind| behind <= tick + 1)?.checked_sub(1);
+        let tick = reader.number(TICK_ORDER).filter(|&tick| tick <= MAX_TICK)?;
+        let behind =
+            reader.number(RECENT_ORDER).filter(|&behind| behind <= tick + 1)?.checked_sub(1);
         let world_changes = reader.bits(8)? as u8;
         let report = reader.optional(|reader| {
             let mut arrival = || {
                 Some(Arrival {
                     stamp: reader.bits(16)? as u16,
-                    tick: tick.checked_sub(reader.number(1)?)?,
+                    tick: tick.checked_sub(reader.number(RECENT_ORDER)?)?,
                 })
             };
             Some(Report { latest: arrival()?, slowest: arrival()?, loss: reader.bits(8)? as u8 })
@@ -97,10 +107,10 @@ pub(crate) enum Entry {
     Seen { introduced: Option<PlayerId>, record: Record, events: Vec<(u64, CodedEvent)> },
 }
 
-/// What a label is reckoned to take, before the entries' order is known.
+/// An estimate of the bits in a label. The true size depends on which entry comes before it.
 pub(crate) const LABEL_BITS: usize = 10;
 const COUNT_ORDER: u32 = 5;
-/// The codes for a form that is not `Changes`. Those are the age plus one.
+/// The codes for the forms. That of `Changes` is its age plus one.
 const GONE: u64 = 0;
 const INTRODUCTION: u64 = 1;
 
@@ -137,9 +147,9 @@ impl EntryWriter {
             Form::Changes(detail, age) => (INTRODUCTION + u64::from(age), Some(detail)),
         };
         if writer.flag(code != self.code) {
-            writer.number(code, 2);
+            writer.number(code, FORM_ORDER);
         }
-        // Most are far away.
+        // Most players are far away, so coarse detail takes only the flag.
         if let Some(detail) = detail.filter(|&detail| writer.flag(detail != Detail::Coarse)) {
             writer.bits(detail as u64, 1);
         }
@@ -150,7 +160,7 @@ impl EntryWriter {
         let skipped = reader.number(self.skip_order())?;
         let slot =
             Some(self.next_slot as u64 + skipped).filter(|&it| it < MAX_PLAYERS as u64)? as usize;
-        let code = reader.optional(|reader| reader.number(2))?.unwrap_or(self.code);
+        let code = reader.optional(|reader| reader.number(FORM_ORDER))?.unwrap_or(self.code);
         *self = Self { next_slot: slot + 1, skipped, code };
         if code == GONE {
             return Some((slot, Form::Gone));
@@ -180,13 +190,13 @@ pub(crate) struct BlockLabel {
 }
 
 impl BlockLabel {
-    /// What one is reckoned to take.
+    /// An estimate of its size in bits.
     pub const BITS: usize = 32;
     const NUMBER_BITS: u32 = (MAX_PLAYERS / BLOCK).ilog2();
     const AGE_ORDER: u32 = 5;
 
     pub fn write_count(writer: &mut BitWriter, count: usize) {
-        writer.number(count as u64, 0);
+        writer.number(count as u64, BLOCK_COUNT_ORDER);
     }
 
     #[inline]
@@ -225,10 +235,10 @@ pub(crate) fn write_events<'a>(
 ) {
     for (tick, coded) in events {
         writer.flag(true);
-        writer.number(now - tick, 1);
+        writer.number(now - tick, RECENT_ORDER);
         writer.flag(matches!(coded, CodedEvent::Common(_)));
         match coded {
-            CodedEvent::Common(number) => writer.number(*number as u64, 4),
+            CodedEvent::Common(number) => writer.number(*number as u64, EVENT_ORDER),
             CodedEvent::Bytes(bytes) => writer.blob(bytes),
         }
     }
@@ -243,7 +253,7 @@ pub(crate) fn read_entries<'a>(
     find: impl Fn(usize, u64) -> Option<&'a Record>,
 ) -> Option<Vec<(usize, Entry)>> {
     let count = reader.number(COUNT_ORDER).filter(|&count| count <= MAX_PLAYERS as u64)?;
-    let mut entries = Vec::with_capacity(count.min(128) as usize);
+    let mut entries = Vec::with_capacity(count.min(RESERVED_ENTRIES) as usize);
     let mut read_entry = |reader: &mut BitReader, slot: usize, form: Form| {
         let (detail, age, introduced, baseline) = match form {
             Form::Gone => {
@@ -271,7 +281,10 @@ pub(crate) fn read_entries<'a>(
         let (slot, form) = labels.read(reader)?;
         read_entry(reader, slot, form)?;
     }
-    for _ in 0..reader.number(0).filter(|&count| count <= (MAX_PLAYERS / BLOCK) as u64)? {
+    for _ in 0..reader
+        .number(BLOCK_COUNT_ORDER)
+        .filter(|&count| count <= (MAX_PLAYERS / BLOCK) as u64)?
+    {
         let BlockLabel { block, members, detail, age } = BlockLabel::read(reader)?;
         reader.align();
         for slot in slots_of(block, members) {
@@ -289,9 +302,9 @@ pub(crate) fn read_entries<'a>(
 fn read_events(reader: &mut BitReader, now: u64) -> Option<Vec<(u64, CodedEvent)>> {
     let mut events = Vec::new();
     while reader.flag()? {
-        let tick = now.checked_sub(reader.number(1)?)?;
+        let tick = now.checked_sub(reader.number(RECENT_ORDER)?)?;
         let coded = if reader.flag()? {
-            CodedEvent::Common(reader.number(4)? as usize)
+            CodedEvent::Common(reader.number(EVENT_ORDER)? as usize)
         } else {
             CodedEvent::Bytes(reader.blob()?)
         };

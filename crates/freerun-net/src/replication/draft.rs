@@ -1,4 +1,4 @@
-//! One snapshot's players, while they are chosen within its budget.
+//! Chooses the players for one snapshot, within its budget.
 
 use super::knowledge::{Presence, Sent};
 use super::nearest::{NEAR_COUNT, Nearest};
@@ -13,8 +13,9 @@ use freerun::{DVec3, Game};
 pub(crate) const NEAR_PERIOD: f32 = 0.1;
 /// The longest that a round of turns takes if the budget allows, in seconds.
 const FAR_PERIOD: f32 = 0.85;
-/// Where the budget has room, one far player has a turn for each this many of its bytes. An entry takes
-/// little over half. The rest keeps every client's turns on time, and only then do they share entries.
+/// A snapshot has one far player for each this many bytes of its budget. An entry takes little over
+/// half of that. The spare room keeps all clients on the same turn, so that they can share coded
+/// entries.
 const BYTES_PER_TURN: usize = 28;
 /// The share of the budget that may be spent on sending near players more often than they must be.
 const SPARE_SHARE: f32 = 0.7;
@@ -101,7 +102,8 @@ impl<'a, G: Game> Draft<'a, G> {
     /// first, and of those, the ones who have waited longest.
     pub fn choose_due(&mut self, is_short: bool) -> bool {
         let mut queue = std::mem::take(&mut self.work.queue);
-        // Who is due is hard to foresee, so everyone is written down and only they are counted.
+        // A branch on who is due would often be mispredicted. So every single is written to the
+        // queue, and the count moves on only past those who are due.
         queue.resize(self.roster.singles.len(), 0);
         let mut count = 0;
         for (single, place) in self.roster.singles.iter().zip(0..) {
@@ -148,7 +150,8 @@ impl<'a, G: Game> Draft<'a, G> {
                 if !is_first {
                     break;
                 }
-                // It may never fit whole, so its members go one by one.
+                // The block does not fit even as the first, and may never. So its members are sent
+                // as singles.
                 let shared = slots_of(block, self.roster.blocks[block].shared());
                 shared.for_each(|slot| _ = self.roster.single_out(slot));
                 self.choose_block(block);
@@ -199,8 +202,8 @@ impl<'a, G: Game> Draft<'a, G> {
         true
     }
 
-    /// Sends a block's far singles along with it, so that they come to agree with it. Those that do not fit
-    /// are left due.
+    /// Sends a block's far singles along with it, so that the client knows them as it knows the
+    /// block and they can rejoin it. Those that do not fit are left due.
     fn choose_singles_of(&mut self, block: usize) -> bool {
         let mut all_fit = true;
         for place in self.roster.singles_of(block) {
@@ -226,7 +229,8 @@ impl<'a, G: Game> Draft<'a, G> {
         let mut single = self.roster.singles[place];
         let (slot, number) = (single.slot, self.number);
         let Some(position) = self.position(slot.into()) else {
-            // A near one is looked at until the next search, in case it comes back.
+            // The player is gone or hidden. A near one stays due until the next search, in case it
+            // comes back.
             self.roster.singles[place].due = if single.is_near { number } else { NEVER };
             return true;
         };
@@ -246,7 +250,8 @@ impl<'a, G: Game> Draft<'a, G> {
             return false;
         }
         single.known.send(number, detail);
-        // Each slot has its own phase, which is the same for every client.
+        // A slot falls due on the same snapshots for every client, so that they can share its coded
+        // entry.
         let wait = self.near_period - (self.near_phase + u32::from(slot)) % self.near_period;
         (single.due, single.apart_at) =
             (if single.is_near { number + wait } else { NEVER }, number);

@@ -5,6 +5,7 @@ use crate::protocol::snapshot::CodedEvent;
 use freerun::{Event, Game};
 use std::collections::VecDeque;
 
+/// The most events that get a number. Any others are sent whole.
 const MAX_COMMON: usize = 256;
 /// The most events that are kept for one player.
 const MAX_RECENT: usize = 12;

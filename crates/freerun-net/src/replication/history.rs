@@ -9,10 +9,11 @@ use crate::protocol::record::Record;
 use freerun::{Capsule, DVec3, Game, Rules};
 use std::collections::VecDeque;
 
-/// Seconds for which one box grows. Two of them cover the longest rewind.
+/// A box round where a player has been is started anew after this many seconds. The present box and
+/// the one before it cover the longest rewind.
 const BOX_PERIOD: f32 = 1.0;
 
-/// One slot's lives.
+/// When a slot's character was spawned, and where it has lately been.
 #[derive(Debug, Default)]
 pub(crate) struct History {
     /// How often the player has been spawned.

@@ -17,8 +17,9 @@ use crate::protocol::inputs::{Ack, EARLIER_ACKS};
 use freerun::{BodyKey, DVec3, Game};
 use std::collections::VecDeque;
 
-/// Entries are chained only with more players near than this, and this many seconds after the last loss.
+/// Entries are [chained](super::knowledge) only while more players than this are near.
 const CHAIN_FROM: usize = 16;
+/// After a lost snapshot, entries are not chained for this many seconds.
 const CHAIN_AFTER_LOSS: f32 = 30.0;
 
 /// A snapshot that may yet be acknowledged.
@@ -46,7 +47,8 @@ pub(crate) struct Interest {
     number: u32,
     tick: u64,
     lost: Option<u32>,
-    /// Put off until it matters, so that the roster is brought into the cache once for each snapshot.
+    /// The latest acknowledgement. It is acted on only when it is needed, so that the roster is
+    /// brought into the cache once for each snapshot.
     ack: Option<Ack>,
     unsettled: VecDeque<Unsettled>,
     spare: Vec<(Subject, Sent)>,
@@ -72,7 +74,7 @@ impl Interest {
         if hidden {
             self.withdraw(slot);
         } else if self.is_hidden(slot) {
-            // The client has none of what its block has been sent meanwhile.
+            // While the player was hidden, the client got none of the block's entries for it.
             self.roster.single_out(slot);
             self.nearest.search_soon();
         }

@@ -30,7 +30,8 @@ pub(super) struct Known {
     pub sent: u32,
     /// The snapshot of the newest record that the client is known to have, or 0.
     acknowledged: u32,
-    /// Bit n is set if the snapshot n before that one brought a record, and if that had coarse motion.
+    /// Bit n of each is for the snapshot n before that one: whether it brought a record, and
+    /// whether that record had coarse motion.
     arrived: u32,
     coarse: u32,
 }
@@ -64,7 +65,8 @@ impl Known {
         (self.sent, self.sent_detail) = (snapshot, detail);
     }
 
-    /// Takes the fate of an entry. Entries must be settled in the order in which they were sent.
+    /// Notes whether an entry arrived. Entries must be settled in the order in which they were
+    /// sent.
     #[inline]
     pub fn settle(&mut self, snapshot: u32, sent: Sent, has_arrived: bool) {
         if snapshot < self.since {
@@ -84,8 +86,8 @@ impl Known {
         }
     }
 
-    /// Whether two agree on all that the client has, and on what was sent last, and have been
-    /// acknowledged after a snapshot.
+    /// Whether the client has the same records of both, the same was sent last, and its newest is
+    /// from after `snapshot`.
     pub fn agrees_after(&self, other: &Self, snapshot: u32) -> bool {
         self.acknowledged > snapshot && *self == Self { since: self.since, ..*other }
     }

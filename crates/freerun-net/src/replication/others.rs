@@ -12,6 +12,13 @@ use std::collections::HashMap;
 
 /// The most events that wait for their time to be shown.
 const MAX_WAITING: usize = 4096;
+/// The most that a player's own lag changes in a tick, in ticks, so that it never seems to stop or
+/// race.
+const LAG_EASING: f64 = 0.3;
+/// The weight of the newest gap in a player's usual one.
+const GAP_SMOOTHING: f64 = 0.25;
+/// The delay covers this many times the usual gap, since gaps vary.
+const GAP_MARGIN: f64 = 1.25;
 
 #[derive(Debug)]
 pub(crate) struct Others<G: Game> {
@@ -46,7 +53,7 @@ impl Remote {
     }
 
     fn lag(&self, time: f64) -> f64 {
-        let most = 0.3 * (time - self.lag_at).max(0.0);
+        let most = LAG_EASING * (time - self.lag_at).max(0.0);
         self.lag + (self.wanted_lag - self.lag).clamp(-most, most)
     }
 
@@ -55,9 +62,10 @@ impl Remote {
         let gap = self.track.newest().map_or(0, |newest| record.tick - newest.tick);
         self.track.push(record, memory);
         // One long gap is a blackout, and says little about the next.
-        self.gap += ((gap as f64).min(2.0 * self.gap + playout.covered_gap()) - self.gap) * 0.25;
+        self.gap +=
+            ((gap as f64).min(2.0 * self.gap + playout.covered_gap()) - self.gap) * GAP_SMOOTHING;
         (self.lag, self.lag_at) = (self.lag(playout.time()), playout.time());
-        self.wanted_lag = (1.25 * self.gap - 2.0 * playout.covered_gap()).max(0.0);
+        self.wanted_lag = (GAP_MARGIN * self.gap - 2.0 * playout.covered_gap()).max(0.0);
         gap
     }
 }

@@ -8,6 +8,13 @@ const STEERING: f64 = 0.1;
 const LARGE_ERROR: f64 = 0.3;
 /// So many outliers in a row mean that the timeline has moved.
 const MAX_OUTLIERS: u32 = 3;
+/// With each snapshot, the longest gap shrinks by this share of an interval, so that an old one is
+/// forgotten.
+const GAP_DECAY: f64 = 0.02;
+/// The weight of the newest snapshot in the mean arrival time and in the jitter.
+const SMOOTHING: f64 = 0.05;
+/// The delay covers this many mean deviations of the arrival time.
+const JITTER_MARGIN: f64 = 2.0;
 
 /// All times but `now` and `elapsed` count ticks.
 #[derive(Debug)]
@@ -40,11 +47,11 @@ impl Playout {
 
     /// One more snapshot's worth than is needed, so that a single loss does not show.
     pub fn delay(&self) -> f64 {
-        self.gap + self.interval + 2.0 * self.jitter
+        self.gap + self.interval + JITTER_MARGIN * self.jitter
     }
 
     pub fn hear(&mut self, now: f64, tick: u64, gap: u64) {
-        self.gap = (self.gap - 0.02 * self.interval)
+        self.gap = (self.gap - GAP_DECAY * self.interval)
             .max(gap as f64)
             .clamp(self.interval, self.covered_gap());
         let sample = tick as f64 - now * self.rate;
@@ -52,8 +59,8 @@ impl Playout {
         let error = sample - *mean;
         self.outliers = if error.abs() > LARGE_ERROR * self.rate { self.outliers + 1 } else { 0 };
         if self.outliers == 0 {
-            *mean += error * 0.05;
-            self.jitter += (error.abs() - self.jitter) * 0.05;
+            *mean += error * SMOOTHING;
+            self.jitter += (error.abs() - self.jitter) * SMOOTHING;
         } else if self.outliers >= MAX_OUTLIERS {
             *mean = sample;
         }

@@ -105,10 +105,10 @@ impl Roster {
         first..first + count
     }
 
-    /// Drops the singles that their blocks can stand for again.
+    /// Drops each single whose `Known` matches its block's again.
     ///
-    /// So can it for one that the client has nothing of, while the slot is hidden or empty: a slot that is
-    /// shown again is singled out, and whoever fills one is introduced.
+    /// A hidden or empty slot that the client knows nothing of rejoins too. That is safe: a slot is
+    /// singled out when it is shown again, and a player who fills one is introduced.
     pub fn rejoin_blocks(&mut self, is_empty: impl Fn(usize) -> bool) {
         self.singles.retain(|single| {
             let slot = usize::from(single.slot);
@@ -125,7 +125,7 @@ impl Roster {
         });
     }
 
-    /// Takes the fate of an entry.
+    /// Notes whether an entry arrived.
     #[inline]
     pub fn settle(&mut self, snapshot: u32, subject: Subject, sent: Sent, has_arrived: bool) {
         let settle_single = |singles: &mut [Single], slot: usize, place: Option<usize>| {

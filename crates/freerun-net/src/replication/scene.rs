@@ -36,9 +36,9 @@ pub(crate) struct Scene<'a, G: Game> {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Need {
     pub detail: Detail,
-    /// The client has the events up to this tick,
+    /// The tick up to which the client has the events.
     pub since: u64,
-    /// and its record in this detail, if at all.
+    /// The detail in which it has that tick's record, if it has it.
     pub baseline: Option<Detail>,
 }
 
@@ -92,7 +92,7 @@ impl CodedBlock {
 /// For each slot or block, what has been coded for each need.
 #[derive(Debug)]
 struct Memo<T> {
-    /// Each names its latest entry, and each entry the one before.
+    /// The head of a linked list for each. An entry holds the index of the one before it.
     latest: Vec<Option<u32>>,
     entries: Vec<(Need, Option<u32>, T)>,
 }

@@ -11,6 +11,9 @@ use std::collections::VecDeque;
 pub(crate) const MEMORY: f32 = 2.0;
 /// How long a character goes on past its newest record, in seconds.
 pub(crate) const MAX_EXTRAPOLATION: f64 = 0.25;
+/// A tangent is at most this many times the distance between two records, so that a dash which
+/// starts or stops between them does not overshoot.
+const MAX_TANGENT: f32 = 2.0;
 
 /// The times at which a client showed the world on one frame.
 ///
@@ -100,9 +103,9 @@ fn blend<G: Game>(
         if share < 0.5 { later.lerp(earlier, 1.0 - share) } else { earlier.lerp(later, share) };
     if earlier.teleports == later.teleports {
         let chord = earlier.position.to(later.position);
-        // The limit keeps a dash that starts or stops between the two from overshooting.
+
         let [start, end] =
-            tangents.map(|tangent| tangent.clamp_length(2.0 * chord.length()) - chord);
+            tangents.map(|tangent| tangent.clamp_length(MAX_TANGENT * chord.length()) - chord);
         let rest = 1.0 - share;
         seen.position = seen.position.offset((start * rest - end * share) * (share * rest));
     }

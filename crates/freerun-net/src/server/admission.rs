@@ -17,13 +17,17 @@ const MAX_WAITING: usize = 8 * MAX_PLAYERS;
 const REJOIN_DELAY: f32 = 0.5;
 /// The most characters in the reason for a kick.
 const MAX_REASON: usize = 200;
+/// The most bytes of that reason in a repeated goodbye, which must fit the smallest packet.
+const MAX_REPEATED_REASON: usize = 100;
+/// The most senders without a connection who are heard in one tick.
+const MAX_HEARD: usize = 2 * MAX_PLAYERS;
 
 /// Deals with those who have no connection, at a bounded cost.
 #[derive(Debug, Default)]
 pub(super) struct Unconnected {
-    /// Each of them is heard once a tick.
+    /// Who has been heard in this tick. Each gets one packet a tick.
     heard: HashSet<PlayerId>,
-    /// A late packet of these must not start them again.
+    /// Sessions that have ended, so that a late packet does not start one again.
     ended: VecDeque<(PlayerId, u16, Disconnect)>,
     packets: Vec<(PlayerId, Vec<u8>)>,
 }
@@ -47,10 +51,10 @@ impl Unconnected {
         if self.ended.len() == MAX_ENDED {
             self.ended.pop_front();
         }
-        // A repeated goodbye must fit the smallest packet.
+
         let brief = match reason {
             Disconnect::Kicked(text) => {
-                Disconnect::Kicked(text[..text.floor_char_boundary(100)].into())
+                Disconnect::Kicked(text[..text.floor_char_boundary(MAX_REPEATED_REASON)].into())
             }
             other => other.clone(),
         };
@@ -115,7 +119,7 @@ impl<G: Game> Server<G> {
     /// Answers a packet that belongs to no connection.
     pub(super) fn answer_unconnected(&mut self, player: PlayerId, packet: Packet) {
         let unconnected = &mut self.unconnected;
-        if unconnected.heard.len() >= 2 * MAX_PLAYERS
+        if unconnected.heard.len() >= MAX_HEARD
             || !unconnected.heard.insert(player)
             || unconnected.turn_away(player, packet.session)
         {

@@ -17,7 +17,7 @@ use crate::{Disconnect, Sight, Viewpoint};
 use freerun::{DVec3, Game, Input, Loadout, Rules};
 use std::time::Duration;
 
-/// Bytes that a client may send in a second, and save up. The rest is dropped unread.
+/// The bytes that a client may send in a second. Any more are dropped unread.
 const BYTES_PER_SECOND: f32 = 1e6;
 /// The least that a packet counts as.
 const PACKET_COST: f32 = 400.0;
@@ -31,6 +31,17 @@ const MAX_NOTICE: f32 = 1.0;
 const PROMPT_SNAPSHOTS: u32 = 3;
 /// How long the inputs of a client that has yet to send any are expected to wait, in seconds.
 const USUAL_WAIT: f32 = 0.1;
+/// The most bytes that a client may save up and send at once.
+const MAX_BURST: f32 = BYTES_PER_SECOND / 4.0;
+/// The weight of the newest sample in the round trip.
+const ROUND_TRIP_SMOOTHING: f32 = 0.1;
+/// A lead rises at once, and falls by this share of the difference with each sample.
+const LEAD_DECAY: f32 = 0.02;
+/// Above this share of loss, a notice allows time to be sent twice.
+const LOSSY: f32 = 0.01;
+/// Added to every notice, in ticks and in seconds, for rounding to whole ticks and for jitter.
+const NOTICE_MARGIN_TICKS: u32 = 3;
+const NOTICE_MARGIN: f32 = 0.02;
 
 #[derive(Debug)]
 pub(super) struct Connection<G: Game> {
@@ -77,7 +88,7 @@ impl<G: Game> Connection<G> {
             viewpoint: None,
             position: DVec3::ZERO,
             world_changes: 0,
-            allowance: BYTES_PER_SECOND / 4.0,
+            allowance: MAX_BURST,
             unread: 0,
             acknowledged: 0,
             round_trip: 0.0,
@@ -145,26 +156,28 @@ impl<G: Game> Connection<G> {
             return;
         };
         self.interest.acknowledge(ack, interval);
-        let share = if self.acknowledged == 0 { 1.0 } else { 0.1 };
+        let share = if self.acknowledged == 0 { 1.0 } else { ROUND_TRIP_SMOOTHING };
         self.round_trip += ((tick - ack.tick) as f32 - self.round_trip) * share;
         self.acknowledged = ack.tick;
         if frame.claim.is_some() {
             let lead = frame.tick.saturating_sub(ack.tick) as f32;
             self.lead =
-                Some(self.lead.map_or(lead, |known| lead.max(known + (lead - known) * 0.02)));
+                Some(self.lead.map_or(lead, |known| lead.max(known + (lead - known) * LEAD_DECAY)));
         }
     }
 
     /// How many ticks ahead something must be stamped for the client to hear of it in time.
     pub fn notice(&self, rules: &Rules<G>) -> u64 {
-        let resend = if self.channel.loss() > 0.01 { RESEND_AFTER.as_secs_f32() } else { 0.0 };
+        let resend = if self.channel.loss() > LOSSY { RESEND_AFTER.as_secs_f32() } else { 0.0 };
         let most = rules.ticks(MAX_NOTICE);
         let expected =
             (self.acknowledged > 0).then(|| self.round_trip + rules.ticks(USUAL_WAIT) as f32);
         self.lead
             .or(expected)
             .map_or(most, |lead| {
-                (lead as u32).saturating_add(3 + rules.ticks(resend + 0.02)).min(most)
+                (lead as u32)
+                    .saturating_add(NOTICE_MARGIN_TICKS + rules.ticks(resend + NOTICE_MARGIN))
+                    .min(most)
             })
             .into()
     }
@@ -172,8 +185,7 @@ impl<G: Game> Connection<G> {
     /// Moves on by a tick, and says why the connection must end, if it must.
     pub fn advance(&mut self, rules: &Rules<G>, config: &ServerConfig) -> Option<Disconnect> {
         self.channel.advance(Duration::from_secs_f32(rules.dt()));
-        self.allowance =
-            (self.allowance + BYTES_PER_SECOND * rules.dt()).min(BYTES_PER_SECOND / 4.0);
+        self.allowance = (self.allowance + BYTES_PER_SECOND * rules.dt()).min(MAX_BURST);
         if self.channel.reliable().is_broken() || self.unread > MAX_UNREAD {
             return Some(Disconnect::Overflow);
         }

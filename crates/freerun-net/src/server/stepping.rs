@@ -149,7 +149,7 @@ impl<G: Game> Stage<'_, G> {
     ) {
         let tick = player.state.tick() + 1;
         let rules = self.rules.at(tick);
-        // A view is only a client's word, so it may be no older than a shot's.
+        // A client could lie about its view, so one older than the longest rewind is ignored.
         let oldest = self.tick as f64 - self.config.rewind_ticks(rules);
         let view =
             view.filter(|(view, _)| view.shown(tick).min(view.snapshot(tick) as f64) >= oldest);

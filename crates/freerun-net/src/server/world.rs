@@ -11,6 +11,8 @@ use std::collections::BTreeMap;
 
 /// The most bytes that an inserted body may take on the wire.
 const MAX_BODY: usize = 1 << 20;
+/// How far from 1 a rotation's squared length may be, for the rounding of a physics engine.
+const UNIT_TOLERANCE: f32 = 1e-2;
 
 /// How the world differs from the level as it was loaded, and what is to be done to it next.
 #[derive(Debug, Default)]
@@ -119,7 +121,8 @@ impl<G: Game> Server<G> {
         self.world.move_bodies(world, tick);
         self.step_characters_in_parallel(world);
 
-        // A late step's trigger counts from now too, since the others have taken the steps in between.
+        // A trigger from a late step starts at the present tick too, since the other players have
+        // already taken the steps before it.
         let asked = std::mem::take(&mut self.world.triggers);
         for key in self.players.iter().flatten().flat_map(Player::triggers).chain(asked) {
             if world.trigger(rules.moment(tick), key) {
@@ -159,7 +162,7 @@ impl<G: Game> Server<G> {
         let pose = pose.into();
         freerun::Effect::teleport(pose.position).validate()?;
         let length_squared: f32 = pose.rotation.to_array().iter().map(|part| part * part).sum();
-        if !pose.is_finite() || (length_squared - 1.0).abs() > 1e-2 {
+        if !pose.is_finite() || (length_squared - 1.0).abs() > UNIT_TOLERANCE {
             return Err(Error::invalid("a body's rotation", "must be a unit quaternion"));
         }
         self.world.poses.insert(key.into(), pose);

@@ -10,6 +10,12 @@ const TREMOR: f32 = 0.3;
 const GLANCES: usize = 16;
 /// How far away it notices ladders, volumes and lines, in metres.
 const SIGHT: f64 = 15.0;
+/// Below its top speed, the view turns this many degrees a second for each degree that is left.
+const TURN_EAGERNESS: f32 = 10.0;
+/// A hopping bot holds jump for [`HOP_HELD`] seconds in every this many, so that it is pressed
+/// anew.
+const HOP_PERIOD: f32 = 0.9;
+const HOP_HELD: f32 = 0.8;
 
 /// A seeded player that tries every built-in move on any level, and turns its view on every tick.
 ///
@@ -106,6 +112,7 @@ impl Bot {
     fn choose<G: Game>(&mut self, senses: &Senses<G>) {
         self.aim =
             [self.look[0] + self.random.between(-120.0, 120.0), self.random.between(-25.0, 15.0)];
+        // Out of 12. The last share strolls, as does a search that finds nothing.
         let found = match self.random.bits() % 12 {
             0 => Some(Routine::Slide),
             1 => Some(Routine::Blink),
@@ -176,7 +183,7 @@ impl Bot {
         let (feet, sight) = (state.position(), DVec3::splat(SIGHT));
         let region = Region::new(feet - sight, feet + sight, senses.rules.moment(state.tick()));
         region.volumes(senses.geometry, |_, pose, _, shape| {
-            // Each is as likely as any other to be the last that is kept.
+            // Picks one of the volumes at random, without collecting them.
             count += 1.0;
             let [low, high] = shape.bounds();
             let nearest = pose.to_local(feet).as_vec3().max(low).min(high);
@@ -194,14 +201,16 @@ impl Bot {
             let wanted = (aim - *look + 180.0).rem_euclid(360.0) - 180.0;
             let tremor = self.random.between(0.1, 1.0)
                 * if self.random.chance(0.5) { TREMOR } else { -TREMOR };
-            *look = (*look + (wanted * 10.0).clamp(-TURN_SPEED, TURN_SPEED) * dt + tremor) % 360.0;
+            *look =
+                (*look + (wanted * TURN_EAGERNESS).clamp(-TURN_SPEED, TURN_SPEED) * dt + tremor)
+                    % 360.0;
         }
     }
 
     fn press<G: Game>(&self, input: Input<G>, senses: &Senses<G>) -> Input<G> {
         let during = |start: f32, end: f32| (start..end).contains(&self.time);
-        // Held most of the time, and let go often enough to be pressed again.
-        let hopping = self.time % 0.9 < 0.8;
+
+        let hopping = self.time % HOP_PERIOD < HOP_HELD;
         let sprinting = input.holding(Button::Sprint);
         match self.routine {
             Routine::Stroll { stick: [right, forward], crouch } => input
@@ -214,9 +223,9 @@ impl Bot {
             Routine::Blink => input
                 .with_button(Button::Blink, during(0.6, 0.7))
                 .with_button(Button::Jump, during(1.4, 1.7)),
-            Routine::WallRun | Routine::Mantle if senses.state.mode() == "ledge" => {
-                input.with_move(1.0, 0.0).with_button(Button::Jump, self.time % 0.9 > 0.8)
-            }
+            Routine::WallRun | Routine::Mantle if senses.state.mode() == "ledge" => input
+                .with_move(1.0, 0.0)
+                .with_button(Button::Jump, self.time % HOP_PERIOD > HOP_HELD),
             Routine::WallRun | Routine::Mantle => {
                 let near =
                     !senses.state.is_grounded() || senses.cast(1.0, self.look, 2.5).is_some();

@@ -22,9 +22,16 @@ const ATTEMPT_SECONDS: f32 = 10.0;
 const LINE_SECONDS: f32 = 60.0;
 /// Feet that are this many metres below a top, or fewer, are on it.
 const ON_TOP: f32 = 0.01;
+/// The depths of walls, in metres: one to climb, one to land on top of, and one to vault.
+const THICK_WALL: f32 = 10.0;
+const PLATEAU: f32 = 100.0;
+const THIN_WALL: f32 = 0.1;
+/// The most seconds that a sprint gets to reach a wall and pass over it.
+const VAULT_SECONDS: f32 = 1.5;
 
 /// The sea, with its surface at a height.
 fn sea(surface: f32) -> Result<Body, Error> {
+    /// Far larger than any swim, in metres.
     const SIDE: f32 = 20_000.0;
     let mut water = Volume::new("sea")?;
     water.water = true;
@@ -50,7 +57,7 @@ pub(super) fn dive_depth<G: Game>(tuning: &Tuning<G>) -> Result<f32, Error> {
 pub(super) fn ladder_speed<G: Game>(tuning: &Tuning<G>) -> Result<f32, Error> {
     let mut rungs = Surface::default();
     rungs.ladder = true;
-    let ladder = Trial::obstacle(tuning, ENDLESS, 10.0)?.with_surface(rungs);
+    let ladder = Trial::obstacle(tuning, ENDLESS, THICK_WALL)?.with_surface(rungs);
     let mut trial = Trial::on_floor(tuning)?.with("ladder", ladder)?;
     trial.hold(forward(), 1.0);
     let travel = trial.hold(forward(), 1.0);
@@ -63,7 +70,7 @@ pub(super) fn highest_top<G: Game>(tuning: &Tuning<G>, mode: &str) -> Result<f32
     tuning.wall_climb.enabled = false;
     highest(mode, |height| {
         let mut trial =
-            Trial::on_floor(&tuning)?.with("wall", Trial::obstacle(&tuning, height, 100.0)?)?;
+            Trial::on_floor(&tuning)?.with("wall", Trial::obstacle(&tuning, height, PLATEAU)?)?;
         trial.step(jumping(forward()));
         trial.hold_until(jumping(forward()), ATTEMPT_SECONDS, |state| {
             state.is_grounded() || state.mode() == "ledge"
@@ -74,14 +81,15 @@ pub(super) fn highest_top<G: Game>(tuning: &Tuning<G>, mode: &str) -> Result<f32
 
 /// The highest thin wall that a sprint passes over.
 pub(super) fn vault_height<G: Game>(tuning: &Tuning<G>) -> Result<f32, Error> {
+    /// The metres from the sprinter to the wall.
     const RUN_UP: f32 = 5.0;
     highest("vault", |height| {
         let trial = Trial::on_floor(tuning)?.run_up(sprinting());
-        let wall = Trial::obstacle(tuning, height, 0.1)?;
+        let wall = Trial::obstacle(tuning, height, THIN_WALL)?;
         let mut trial = trial.with_ahead("wall", wall, RUN_UP)?;
         let face = trial.position().z - RUN_UP - tuning.body.radius;
         let has_passed =
-            trial.hold_until(sprinting(), 1.5, |state| state.position().z < face.into());
+            trial.hold_until(sprinting(), VAULT_SECONDS, |state| state.position().z < face.into());
         Ok((has_passed, trial))
     })
 }
@@ -109,7 +117,7 @@ fn highest<G: Game>(
 /// How high the feet get in a standing jump that goes on up a wall.
 pub(super) fn wall_climb_height<G: Game>(tuning: &Tuning<G>) -> Result<f32, Error> {
     let mut trial =
-        Trial::on_floor(tuning)?.with("wall", Trial::obstacle(tuning, ENDLESS, 10.0)?)?;
+        Trial::on_floor(tuning)?.with("wall", Trial::obstacle(tuning, ENDLESS, THICK_WALL)?)?;
     let flight = trial.fly(|_| jumping(forward()));
     Ok(trial.if_used("wall_climb", flight.height()))
 }

@@ -5,6 +5,7 @@ use freerun::{
     World, step,
 };
 
+/// High, so that rounding to whole ticks hardly shows in a figure.
 const TICK_RATE: u32 = 240;
 /// The most ticks that one move is followed for: a minute.
 const MOST_TICKS: u32 = 60 * TICK_RATE;
@@ -14,6 +15,8 @@ const LENGTH: f32 = 20_000.0;
 const WIDTH: f32 = 200.0;
 /// The metres between the capsule and a wall at the start.
 const WALL_GAP: f32 = 0.02;
+/// The seconds that a character gets to land on the floor before it is measured.
+const SETTLING: f32 = 0.1;
 
 pub(super) struct Trial<G: Game> {
     rules: Rules<G>,
@@ -49,7 +52,7 @@ impl<G: Game> Trial<G> {
             Body::new(Shape::cuboid([WIDTH, 2.0, LENGTH])?).at([0.0, -1.0, 0.0]),
         )?;
         let mut trial = Self::new(tuning, world, Vec3::ZERO)?;
-        trial.hold(Input::default(), 0.1);
+        trial.hold(Input::default(), SETTLING);
         Ok(trial)
     }
 

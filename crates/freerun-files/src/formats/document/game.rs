@@ -1,4 +1,4 @@
-//! A game's own data in a file, of which all that is known is how it serialises.
+//! Reads and writes a game's own data, knowing only how it serialises.
 //!
 //! It passes through JSON values, which unlike TOML's can say that an optional key exists and is
 //! absent. The game `()` has no data, and skips whatever a file holds for another game.

@@ -13,7 +13,7 @@ pub(crate) const INHERIT: &str = "inherit";
 pub(crate) fn number(number: impl Debug) -> String {
     let digits = format!("{number:?}");
     match digits.strip_suffix(".0") {
-        // A whole number has no sign of zero.
+        // TOML reads `-0` as 0, so a negative zero keeps its decimal point.
         Some(whole) if whole != "-0" => whole.to_owned(),
         _ => digits,
     }

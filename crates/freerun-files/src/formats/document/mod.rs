@@ -122,7 +122,7 @@ fn parse_headed_entry(text: &str) -> Parsed<'_> {
 }
 
 fn check_tables(path: &Path, text: &str, limit: usize, place: &str) -> Result<()> {
-    // A table takes a byte at least.
+    // A table takes at least a byte, so a text shorter than the limit need not be counted.
     if text.len() > limit && count_tables(text) > limit {
         return Err(Error::new(path, format!("has more than the limit of {limit} tables{place}")));
     }

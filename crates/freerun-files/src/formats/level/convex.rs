@@ -10,9 +10,9 @@ use freerun::DVec3;
 use super::bounds::Bounds;
 use super::mesh::{Mesh, Renumbering};
 
-/// The steps across the points' box that they are rounded to.
+/// Points are rounded to a grid with this many steps across their box.
 const GRID: f64 = (1 << 20) as f64;
-/// Points times faces. A hull of 7,000 corners takes about this many tests.
+/// The most tests of a point against a face. A hull of 7,000 corners takes about this many.
 const MOST_TESTS: usize = 50_000_000;
 
 type Point = [i128; 3];

@@ -16,6 +16,7 @@ use freerun::{BodyKey, DVec3, Moment, Ray, RayHit, Vec3, World};
 use super::bounds::Bounds;
 use super::{Level, Part, Place};
 
+/// The most points that are probed.
 const MOST_SAMPLES: usize = 256;
 /// The cosine of the steepest slope that is sampled, 25°.
 const GENTLE: f64 = 0.906;
@@ -40,6 +41,12 @@ const SAME_HEIGHT: f64 = 0.01;
 const YAWS: [f32; 8] = [0.0, 45.0, -45.0, 90.0, -90.0, 135.0, -135.0, 180.0];
 /// The heights of the rays that look for walls: at the shins, the waist and the head.
 const RAY_HEIGHTS: [f32; 3] = [0.3, 1.05, 1.7];
+/// The metres added round a sampled triangle's box, so that a flat one has some thickness.
+const BOX_MARGIN: f64 = 0.02;
+/// The metres above the feet from which a ceiling is looked for, so that the ray misses the floor.
+const RAY_START: f32 = 0.01;
+/// Rays are cast at tick 0, which is the same moment at every tick rate.
+const ANY_TICK_RATE: u32 = 60;
 
 struct Spot {
     feet: DVec3,
@@ -163,7 +170,7 @@ impl<'a> Probe<'a> {
         Self {
             world,
             parts: parts.iter().map(|part| (part.key, part)).collect(),
-            sampled: sampled.map(|bounds| bounds.grown(0.02)).collect(),
+            sampled: sampled.map(|bounds| bounds.grown(BOX_MARGIN)).collect(),
             stride,
             work: Cell::new(0),
         }
@@ -181,7 +188,7 @@ impl<'a> Probe<'a> {
     }
 
     fn cast(&self, from: DVec3, direction: Vec3, length: f32) -> Option<RayHit> {
-        let ray = Ray::new(from, direction, length, Moment::new(0, 60));
+        let ray = Ray::new(from, direction, length, Moment::new(0, ANY_TICK_RATE));
         let hit = ray.cast(self.world);
         let to = ray.at(hit.map_or(length, |hit| hit.distance));
         let reach = Bounds::of([from, to]);
@@ -200,9 +207,10 @@ impl<'a> Probe<'a> {
 
     /// `None` if there is no room to stand.
     fn spot(&self, feet: DVec3, winding: f64) -> Option<Spot> {
+        /// The longest view that is measured, in metres.
         const VIEW: f32 = 100.0;
         let above = |height: f32| feet.offset(Vec3::Y * height);
-        if self.cast(above(0.01), Vec3::Y, HEADROOM).is_some() {
+        if self.cast(above(RAY_START), Vec3::Y, HEADROOM).is_some() {
             return None;
         }
         let (mut floor_found, mut back_faces, mut longest) = (0, 0, (0.0, 0.0));

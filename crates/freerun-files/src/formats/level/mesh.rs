@@ -13,6 +13,7 @@ pub(crate) struct Mesh {
 
 impl Mesh {
     pub(super) fn cuboid(Bounds { min, max }: Bounds) -> Self {
+        /// Corner `i` is at the high end of axis `a` if bit `a` of `i` is set.
         const FACES: [[u32; 4]; 6] =
             [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
         let ends = [min.to_array(), max.to_array()];

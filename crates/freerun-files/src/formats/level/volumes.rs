@@ -84,7 +84,8 @@ pub(super) fn with_extras(
             "facing" => (vector(value).map(|way| volume.facing = Some(way)), VECTOR),
             "water" => (flag(value).map(|on| volume.water = on), FLAG),
             "tag" => (tag(value).map(|tag| volume.tag = tag), "a whole number"),
-            // These two are a surface's as well, and have been reported as such.
+            // These two keys also belong to a surface, whose reader has already warned of any bad
+            // value.
             "launch" => {
                 volume.launch = vector(value).or(volume.launch);
                 continue;

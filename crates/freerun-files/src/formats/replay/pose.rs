@@ -30,7 +30,7 @@ const PER_METRE: f64 = 500.0;
 const PER_METRE_A_SECOND: f64 = 5.0;
 const PER_NORMAL: f64 = 60.0;
 const PER_QUATERNION: f64 = 4000.0;
-/// The largest packed number that is believed, so that no sum of them overflows an `f32`.
+/// The largest packed number that is accepted, so that no sum of them overflows an `f32`.
 const LARGEST: i64 = 1 << 40;
 /// A change of velocity in one tick, in m/s, above which poses cannot be blended across it.
 const SHARP_CHANGE: f32 = 20.0;
@@ -198,7 +198,8 @@ pub(super) fn between<G: Game>(
     if from.teleports != to.teleports {
         return from.clone();
     }
-    // `lerp` takes what cannot be blended from its argument, and that holds until the later pose.
+    // `lerp` takes what cannot be blended from its argument. That is the earlier pose here, since
+    // its mode lasts until the later one.
     let mut seen = to.lerp(from, 1.0 - share as f32);
     // The parabola that leaves at the earlier velocity. The later one may be from after a landing.
     let straight = from.velocity.as_dvec3() * seconds;

@@ -1,4 +1,4 @@
-//! Reads records in order, keeping what each is stored against.
+//! Reads records in order. Each is a difference from earlier ones, so it keeps what those left.
 
 use std::collections::BTreeMap;
 use std::fmt;

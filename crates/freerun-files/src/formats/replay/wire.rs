@@ -6,6 +6,8 @@ use serde::de::DeserializeOwned;
 
 /// The most bytes in a game's own input, or in what it shows of its state.
 pub(super) const SMALL_BLOB: usize = 4096;
+/// zlib's default balance of size and speed.
+const DEFLATE_LEVEL: u8 = 6;
 
 /// Why bytes could not be read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,7 +45,7 @@ pub(super) fn put_blob(out: &mut Vec<u8>, bytes: &[u8]) {
 }
 
 pub(super) fn deflate(text: &str) -> Vec<u8> {
-    compress_to_vec(text.as_bytes(), 6)
+    compress_to_vec(text.as_bytes(), DEFLATE_LEVEL)
 }
 
 /// The text, unless it is damaged or longer than `limit`.

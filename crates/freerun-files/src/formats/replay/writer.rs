@@ -8,7 +8,7 @@ use super::record::{self, BLOCK_END_BYTES, BLOCK_START_BYTES, FILE_BYTES};
 use crate::formats::sink;
 use crate::{Error, Result};
 
-/// What is always kept free, to end the recording with.
+/// The bytes that are always kept free for the block that ends the recording.
 const EMPTY_BLOCK: u64 = (BLOCK_START_BYTES + BLOCK_END_BYTES) as u64;
 
 #[derive(Debug)]
@@ -18,7 +18,7 @@ pub(super) struct BlockWriter<W> {
     pub path: Option<PathBuf>,
     pub written: u64,
     pub limit: u64,
-    /// Why it takes no more.
+    /// Why it has stopped writing, if it has.
     stopped: Option<Error>,
 }
 

@@ -35,7 +35,7 @@ pub(super) fn read(table: &Table, from: u64) -> Result<(Change, Option<String>)>
     Ok((Change { tick, key, action }, needed))
 }
 
-/// The tick that makes the step which leaves `from` the first to feel an action.
+/// The tick to give an action, so that the step from tick `from` is the first that it affects.
 fn usual_tick(action: &Action, from: u64) -> u64 {
     from.saturating_add((*action != Action::Trigger).into())
 }

@@ -8,15 +8,21 @@ use super::{Scenario, change, effect, input};
 use crate::formats::document::{VERSION, literal};
 use crate::formats::tuning::differences;
 
+/// Times are written to four decimals, which tell any two ticks apart.
+const TIME_PRECISION: f64 = 1e4;
+
 pub(super) fn to_toml<G: Game>(scenario: &Scenario<G>, path: &Path) -> String {
     let (tuning, tick_rate) = (scenario.rules.tuning(), scenario.rules.tick_rate());
     let from_each =
         Preset::ALL.iter().map(|&preset| (preset, differences(&preset.tuning(), tuning)));
     let (preset, changes) =
         from_each.min_by_key(|(_, changes)| changes.lines().count()).unwrap_or_default();
-    // Four decimals tell any two ticks apart.
-    let seconds =
-        |step: u64| literal::number((step as f64 / f64::from(tick_rate) * 1e4).round() / 1e4);
+
+    let seconds = |step: u64| {
+        literal::number(
+            (step as f64 / f64::from(tick_rate) * TIME_PRECISION).round() / TIME_PRECISION,
+        )
+    };
 
     let mut text = literal::line("version", VERSION) + &scenario.stage.top_toml(Some(path));
     text += &literal::line("preset", literal::text(preset.name()));

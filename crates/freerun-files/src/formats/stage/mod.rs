@@ -16,6 +16,8 @@ use crate::{Error, Level, LevelOptions, Part, Result, UpAxis, built_in};
 
 /// The most tables of each kind in a scenario.
 const BLOCKS: usize = 10_000;
+/// A door is tried at tick 0, which is the same moment at every tick rate.
+const ANY_TICK_RATE: u32 = 60;
 
 /// Reads a table into a part, which has the given name unless the table names it.
 type Read = fn(Table, &str) -> Result<Part>;
@@ -177,8 +179,8 @@ impl Stage {
                 return Err(Error::new(file, cause));
             };
             let mut trial = World::new();
-            let waits =
-                trial.insert(0, body.clone()).is_ok() && trial.trigger(Moment::new(0, 60), 0);
+            let waits = trial.insert(0, body.clone()).is_ok()
+                && trial.trigger(Moment::new(0, ANY_TICK_RATE), 0);
             if *need == Need::Door && !waits {
                 let cause = format!(
                     "has a volume that triggers `{name}`, which needs `triggered` to wait for it"

@@ -34,7 +34,8 @@ pub(super) fn read(field: &Field, fetch: &mut Fetch) -> Result<Clip> {
     let [right, up, forward, turn] =
         CURVES.map(|(key, _)| table.read(key, curve::read).map(|curve| curve.unwrap_or_else(zero)));
     let (right, up, forward, turn) = (right?, up?, forward?, turn?);
-    // A turn on the spot takes its length from the turn, which `Clip::new` does not see.
+    // `Clip::new` takes the duration from the three curves of travel. A turn on the spot has none,
+    // so its duration must come from the turn.
     let only_turns = [&right, &up, &forward].iter().all(|&curve| *curve == zero());
     let end = turn.keys().last().map_or(0.0, |key| key.x);
     let forward =

@@ -39,7 +39,8 @@ pub(super) fn save<G: Game>(path: &Path, preset: &str, tuning: &Tuning<G>) -> Re
     let all = |tuning: &Tuning<G>| [entries(tuning), named_entries(&base, tuning)].concat();
     let (inherited, wanted) = (entries(&base), all(tuning));
     let old = old_file.map(|file| all(&file.tuning)).unwrap_or_default();
-    // A key that the tuning no longer has, such as an enum's other variant, is in the way.
+    // First remove the keys that the tuning no longer has, such as those of an enum's other
+    // variant.
     for (key, _) in old.iter().filter(|(key, _)| wanted.iter().all(|(kept, _)| kept != key)) {
         draft.set(key, None);
     }

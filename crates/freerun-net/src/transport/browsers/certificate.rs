@@ -9,6 +9,7 @@ use time::{Duration, OffsetDateTime};
 
 /// Browsers take a certificate by its hash only if it is valid for less than two weeks in all.
 const OWN_LIFE: Duration = Duration::days(13);
+/// The certificate is valid from this long ago, in case a browser's clock is slow.
 const CLOCK_SKEW: Duration = Duration::hours(1);
 
 #[derive(Clone)]

@@ -23,9 +23,10 @@ pub(super) const PATIENCE: Duration = Duration::from_secs(5);
 const IDLE: Duration = Duration::from_secs(30);
 /// A player who has opened a new link has two for a while.
 const MAX_LINKS: usize = 2 * MAX_PLAYERS;
+/// The most strangers, in all and from one host, so that one host cannot take every place.
 const MAX_STRANGERS: usize = 512;
 const MAX_STRANGERS_PER_HOST: usize = 64;
-/// A link is read for this many datagrams, and then not until its period is over.
+/// At most this many datagrams are read from a link in each period. A stranger has a longer period.
 const BURST: usize = 32;
 const PERIOD: Duration = Duration::from_millis(16);
 const STRANGER_PERIOD: Duration = Duration::from_millis(250);

@@ -40,7 +40,8 @@ pub(super) struct Gateway {
     running: Option<(JoinHandle<()>, oneshot::Sender<()>)>,
 }
 
-// `ServerSocket` is both, with or without browsers. A panic of its caller cannot stop the thread halfway.
+// These keep `ServerSocket` unwind-safe with the feature `browsers` too. They hold because a panic
+// in the caller cannot interrupt the gateway's own thread.
 impl std::panic::UnwindSafe for Gateway {}
 impl std::panic::RefUnwindSafe for Gateway {}
 

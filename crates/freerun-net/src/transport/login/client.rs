@@ -11,7 +11,8 @@ use std::time::Duration;
 
 /// After this long without a packet, the client's address may have changed.
 const QUIET: Duration = Duration::from_millis(150);
-/// A datagram is not named if that would make it larger than this.
+/// The player's id is not put before a datagram if that would make it larger than this, which any
+/// path carries.
 const SAFE_SIZE: usize = 1200;
 
 /// Logs a [`Client`] in to a server's socket and encrypts its packets, over a link of your own such as
@@ -120,7 +121,7 @@ impl Login {
     }
 }
 
-// Netcode's own would print its keys.
+// A derived `Debug` would print netcode's keys.
 impl fmt::Debug for Login {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let player = PlayerId(self.netcode.client_id());

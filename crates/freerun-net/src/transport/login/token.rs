@@ -11,9 +11,11 @@ use std::time::Duration;
 const TOKEN_PREFIX: &str = "freerun-token-1:";
 /// Turns off netcode's own time-out, since the client and the server each have theirs.
 pub(super) const NO_TIMEOUT: i32 = -1;
-/// When a token without a key claims to be made. A server without a key counts time from its start, so
-/// this is always to come, and the client needs no clock.
+/// The time at which a token without a key claims to be made. A server without a key counts time
+/// from its own start, so the token never expires, and the client needs no clock.
 const FAR_FUTURE: Duration = Duration::from_secs(u32::MAX as u64);
+/// A random id keeps 50 of its 64 bits. That is enough to differ, and fits a number in JSON.
+const DROPPED_ID_BITS: u32 = 14;
 
 /// One client's pass to one server. It holds that connection's keys, so hand it over privately.
 ///
@@ -52,8 +54,8 @@ impl Token {
 
     /// For a server without a key, which netcode stands in for with zeros, as a player with a random id.
     pub(crate) fn keyless(server: SocketAddr) -> Result<Self, Error> {
-        // Fifty bits are enough to differ, and fit a number in JSON.
-        let player = PlayerId(u64::from_le_bytes(renetcode2::generate_random_bytes()) >> 14);
+        let player =
+            PlayerId(u64::from_le_bytes(renetcode2::generate_random_bytes()) >> DROPPED_ID_BITS);
         Self::generate(&[0; NETCODE_KEY_BYTES], FAR_FUTURE, player, server)
     }
 

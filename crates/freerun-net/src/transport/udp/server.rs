@@ -14,8 +14,8 @@ use std::time::{Duration, Instant};
 
 /// The most datagrams that one call reads, so that a flood cannot hold up the tick.
 const MAX_READS: usize = 2 * MAX_PLAYERS;
-/// The most addresses without a connection that are heard in a tick, for a datagram each. Theirs
-/// cost the most to check, and a client that is joining repeats itself.
+/// The most addresses without a connection that are heard in a tick, for one datagram each. Such
+/// datagrams cost the most to check, and a client that is joining sends its own again.
 const MAX_STRANGERS: usize = 64;
 /// The most datagrams in a tick that are checked for being a player's from a new address.
 const MAX_MOVES: usize = 512;
@@ -288,7 +288,7 @@ fn hang_up<G: Game>(server: &mut Server<G>, player: PlayerId, reason: Disconnect
     }
 }
 
-// Netcode's own would print its keys.
+// A derived `Debug` would print netcode's keys.
 impl fmt::Debug for ServerSocket {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter

@@ -15,8 +15,9 @@ use std::collections::{BTreeMap, HashMap};
 use std::net::{Ipv6Addr, SocketAddr};
 use std::time::{Duration, Instant};
 
-/// How many clients, joined or joining, one `NetcodeServer` has at once, and in all its life.
+/// The most clients, joined or joining, in one `NetcodeServer`. It searches them one by one.
 const GROUP_SIZE: usize = 8;
+/// The most tokens that one is ever given, which is under its limit of 2,048.
 const GROUP_LIFE: usize = 2000;
 /// How far a token's issuer may be behind the server's clock.
 const CLOCK_SKEW: Duration = Duration::from_secs(60);
@@ -223,7 +224,9 @@ impl Sessions {
 
     fn new_group(&self) -> Group {
         let (authentication, lifetime) = match &self.key {
-            // By the lifetime, netcode refuses tokens that an earlier run of the server may have seen.
+            // Netcode refuses a token that expires within this lifetime of its start. So it takes
+            // none that was made over `CLOCK_SKEW` before, which an earlier run of the server may
+            // have seen.
             Some(key) => {
                 (ServerAuthentication::Secure { private_key: key.0 }, Token::LIFETIME - CLOCK_SKEW)
             }

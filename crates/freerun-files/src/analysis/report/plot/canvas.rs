@@ -12,6 +12,7 @@ use crate::{Result, plain};
 
 /// Drawing units in a pixel. `plotters` rounds to whole units, so with one a pixel, curves are ragged.
 const FINE: u32 = 10;
+/// The page's width, and the height of its title and legend, in pixels.
 const WIDTH: u32 = 1200;
 const HEADER: u32 = 70;
 /// Pixels around a panel's plotting area: the margin, the labels on the left and below, the title.
@@ -24,6 +25,16 @@ pub(super) const INK: RGBColor = RGBColor(40, 44, 52);
 pub(super) const FELT: RGBColor = RGBColor(110, 180, 225);
 pub(super) const SOLID: RGBColor = RGBColor(120, 126, 138);
 const GRID: RGBColor = RGBColor(232, 234, 238);
+/// Font sizes in pixels: of the page's title, a panel's title, the legend and an axis.
+const TITLE_FONT: u32 = 24;
+const PANEL_FONT: u32 = 18;
+const LEGEND_FONT: u32 = 16;
+const AXIS_FONT: u32 = 14;
+/// An axis spans at least this much, and this share of its start, so that its ends differ.
+const LEAST_SPAN: f64 = 1e-3_f64;
+const LEAST_SPAN_SHARE: f64 = 1e-9;
+/// A level's faces are faint, so that the path shows through many of them.
+const FACE_OPACITY: f64 = 0.1;
 
 pub(super) type Area<'s> = DrawingArea<SVGBackend<'s>, Shift>;
 pub(super) type Drawn<T = ()> = Result<T, DrawingAreaErrorKind<std::io::Error>>;
@@ -73,12 +84,12 @@ fn draw_header(page: &Area, title: &str, legend: &[(String, RGBColor)]) -> Drawn
     const LETTER_WIDTH: usize = 7;
     let at = |x: usize, y: usize| (x as i32 * FINE as i32, y as i32 * FINE as i32);
     page.fill(&WHITE)?;
-    page.draw_text(&printable(title), &font(24), at(24, 16))?;
+    page.draw_text(&printable(title), &font(TITLE_FONT), at(24, 16))?;
     let mut x = 24;
     for (name, colour) in legend.iter().take(MOST_ENTRIES) {
         let name = printable(name);
         page.draw(&Rectangle::new([at(x, 52), at(x + 20, 57)], colour.filled()))?;
-        page.draw_text(&name, &font(16), at(x + 26, 49))?;
+        page.draw_text(&name, &font(LEGEND_FONT), at(x + 26, 49))?;
         x += ENTRY_WIDTH + LETTER_WIDTH * name.chars().count();
     }
     Ok(())
@@ -99,7 +110,7 @@ impl Axis {
         let range = ranges
             .reduce(|all, one| all.start.min(one.start)..all.end.max(one.end))
             .unwrap_or_default();
-        let least = 1e-3_f64.max(range.start.abs() * 1e-9);
+        let least = LEAST_SPAN.max(range.start.abs() * LEAST_SPAN_SHARE);
         Self {
             label: label.to_owned(),
             range: range.start..range.end.max(range.start + least),
@@ -149,7 +160,7 @@ pub(super) struct Panel<'a, 's>(
 impl<'a, 's: 'a> Panel<'a, 's> {
     pub fn new(area: &Area<'s>, title: &str, across: Axis, upward: Axis) -> Drawn<Self> {
         let area = area.margin(MARGIN * FINE, MARGIN * FINE, MARGIN * FINE, MARGIN * FINE);
-        area.draw_text(title, &font(18), ((LEFT * FINE) as i32, 0))?;
+        area.draw_text(title, &font(PANEL_FONT), ((LEFT * FINE) as i32, 0))?;
         let mut chart = ChartBuilder::on(&area)
             .margin_top(TITLE * FINE)
             .x_label_area_size(BELOW * FINE)
@@ -163,7 +174,7 @@ impl<'a, 's: 'a> Panel<'a, 's> {
             .bold_line_style(GRID.stroke_width(FINE))
             .axis_style(SOLID.stroke_width(FINE))
             .set_all_tick_mark_size(3 * FINE)
-            .label_style(font(14))
+            .label_style(font(AXIS_FONT))
             .x_desc(&across.label)
             .y_desc(&upward.label)
             .x_label_formatter(&|&value| across.format(value))
@@ -190,7 +201,9 @@ impl<'a, 's: 'a> Panel<'a, 's> {
         edges: Vec<Vec<Spot>>,
         colour: RGBColor,
     ) -> Drawn {
-        self.0.draw_series(faces.into_iter().map(|face| Polygon::new(face, colour.mix(0.1))))?;
+        self.0.draw_series(
+            faces.into_iter().map(|face| Polygon::new(face, colour.mix(FACE_OPACITY))),
+        )?;
         self.0
             .draw_series(
                 edges.into_iter().map(|edge| PathElement::new(edge, colour.stroke_width(FINE))),

@@ -9,8 +9,12 @@ use super::canvas::{self, Area, Axis, Drawn, Panel};
 use crate::Result;
 
 const COLUMNS: usize = 3;
+/// The pixels of one row of panels.
 const ROW_HEIGHT: u32 = 320;
+/// The straight pieces that a curve is drawn with.
 const SAMPLES: u16 = 200;
+/// Keeps a flat curve off the edge of its panel.
+const LEAST_PADDING: f64 = 0.01;
 
 /// A picture of every curve of one or more tunings, with a panel for each curve.
 #[derive(Clone, Debug, Default)]
@@ -51,8 +55,8 @@ impl CurvePlot {
         let curves: Vec<_> = curves.collect();
         let spots = || curves.iter().flat_map(|(spots, _)| spots);
         let (y_unit, x_unit) = key.unit.split_once(" over ").unwrap_or((key.unit, ""));
-        let across = Axis::around(x_unit, spots().map(|spot| spot.0)).padded(0.01);
-        let upward = Axis::around(y_unit, spots().map(|spot| spot.1)).padded(0.01);
+        let across = Axis::around(x_unit, spots().map(|spot| spot.0)).padded(LEAST_PADDING);
+        let upward = Axis::around(y_unit, spots().map(|spot| spot.1)).padded(LEAST_PADDING);
         let mut panel = Panel::new(area, key.name, across, upward)?;
         // The first is drawn last, so that it shows where they agree.
         curves.iter().enumerate().rev().try_for_each(|(index, (spots, curve))| {

@@ -34,6 +34,8 @@ const MODES: [&str; 15] = [
     "vault",
     "wall_climb",
 ];
+/// The pixels below the legend.
+const HEIGHT: u32 = 760;
 
 /// A picture of a run: its path from above and from the side, within the level around it, and its
 /// height and speed over time, all coloured by mode.
@@ -98,7 +100,7 @@ impl Plot {
         let picture = Picture { points, modes, level };
         let legend: Vec<_> =
             picture.modes.iter().map(|&mode| (mode.to_string(), picture.colour(mode))).collect();
-        canvas::save(path.as_ref(), &self.title, &legend, 760, |area| picture.draw(area))
+        canvas::save(path.as_ref(), &self.title, &legend, HEIGHT, |area| picture.draw(area))
     }
 }
 

@@ -15,6 +15,9 @@ use crate::{Error, Result};
 const GLB_VERSION_AT: usize = 4;
 const GLB_LENGTH_AT: usize = 8;
 const GLB_HEADER_BYTES: usize = 12;
+/// A chunk starts with two words: its length and its type.
+const CHUNK_HEADER_BYTES: usize = 8;
+const CHUNK_TYPE_AT: usize = 4;
 
 /// A glTF file taken apart.
 pub struct Container<'a> {
@@ -92,14 +95,14 @@ fn glb_chunks(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>), String> {
     let mut at = GLB_HEADER_BYTES;
     while at < word(GLB_LENGTH_AT)? && binary.is_none() {
         let length = word(at)?;
-        let data = bytes.get(at + 8..).and_then(|rest| rest.get(..length));
+        let data = bytes.get(at + CHUNK_HEADER_BYTES..).and_then(|rest| rest.get(..length));
         let data = data.ok_or_else(cut_short)?;
-        match &bytes[at + 4..at + 8] {
+        match &bytes[at + CHUNK_TYPE_AT..at + CHUNK_HEADER_BYTES] {
             b"JSON" => json = json.or(Some(data)),
             b"BIN\0" => binary = Some(data),
             _ => {}
         }
-        at += 8 + length;
+        at += CHUNK_HEADER_BYTES + length;
     }
     Ok((json.ok_or("is a GLB without a JSON chunk")?, binary))
 }

@@ -8,6 +8,11 @@ use super::schema::{Attributes, Document, Primitive, Whole};
 use crate::formats::level::affine::Affine;
 use crate::formats::level::mesh::{Mesh, Renumbering};
 
+/// glTF's primitive modes. Those below these are points and lines.
+const TRIANGLES: usize = 4;
+const TRIANGLE_STRIP: usize = 5;
+const TRIANGLE_FAN: usize = 6;
+
 #[derive(Clone, Copy)]
 enum Topology {
     List,
@@ -35,11 +40,11 @@ impl Topology {
 
 /// A primitive's topology and positions, unless it is points or lines, or has no positions.
 fn surface(primitive: &Primitive) -> Result<Option<(Topology, Whole)>, String> {
-    let topology = match primitive.mode.map_or(4, |mode| mode.0) {
-        0..4 => return Ok(None),
-        4 => Topology::List,
-        5 => Topology::Strip,
-        6 => Topology::Fan,
+    let topology = match primitive.mode.map_or(TRIANGLES, |mode| mode.0) {
+        0..TRIANGLES => return Ok(None),
+        TRIANGLES => Topology::List,
+        TRIANGLE_STRIP => Topology::Strip,
+        TRIANGLE_FAN => Topology::Fan,
         other => return Err(format!("{other} is not a primitive mode")),
     };
     Ok(primitive.attributes.position.map(|at| (topology, at)))

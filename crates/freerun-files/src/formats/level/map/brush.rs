@@ -12,6 +12,8 @@ use crate::formats::level::limits;
 pub const ON_PLANE: f64 = 1e-4;
 /// How far an uncut face reaches from a point of its plane. One that stays so large is open.
 const UNCUT: f64 = 2.0 * limits::TRIANGLE_EXTENT;
+/// An axis is too near a normal to make a basis with if their cosine is at least this.
+const NEARLY_PARALLEL: f64 = 0.9;
 
 /// Convex, and counter-clockwise from outside.
 pub type Polygon = Vec<DVec3>;
@@ -58,7 +60,8 @@ impl Plane {
             behind.extend((start <= ON_PLANE).then_some(from));
             if start.min(end) < -ON_PLANE && start.max(end) > ON_PLANE {
                 let near = from + (to - from) * (start / (start - end));
-                // A long edge leaves an error, which this takes out.
+                // Rounding along a long edge leaves the point off the plane, so it is moved back
+                // onto it.
                 let crossing = near - self.normal * self.height(near);
                 front.push(crossing);
                 behind.push(crossing);
@@ -69,7 +72,7 @@ impl Plane {
 
     fn uncut_face(&self) -> Polygon {
         // Any axis will do that is not nearly parallel to the normal.
-        let aside = if self.normal.y.abs() < 0.9 { DVec3::Y } else { DVec3::X };
+        let aside = if self.normal.y.abs() < NEARLY_PARALLEL { DVec3::Y } else { DVec3::X };
         let u = self.normal.cross(aside).normalize_or_zero();
         let v = self.normal.cross(u);
         [u + v, v - u, -u - v, u - v].map(|corner| self.point + corner * UNCUT).into()

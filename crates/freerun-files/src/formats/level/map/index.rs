@@ -32,9 +32,11 @@ impl Index {
 pub struct Budget(usize);
 
 impl Budget {
+    /// Given to every map, so that a small one is never refused.
     const FOR_ANY_MAP: usize = 10_000_000;
     /// Given at the start, since the very first face may be a floor that every other brush cuts.
     const AHEAD_FOR_EACH_FACE: usize = 100;
+    /// Added as each face is begun.
     const EARNED_BY_EACH_FACE: usize = 2000;
 
     pub fn for_faces(count: usize) -> Self {

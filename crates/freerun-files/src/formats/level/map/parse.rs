@@ -117,6 +117,8 @@ impl<'a> Parser<'a> {
             Some(b'"') => self.quoted("a texture")?,
             _ => self.word("a texture")?,
         };
+        // Valve's format has two axes, a rotation and two scales. Quake's has two offsets in place
+        // of the axes.
         if self.peek() == Some(b'[') {
             self.bracketed::<4>(b'[', b']')?;
             self.bracketed::<4>(b'[', b']')?;
