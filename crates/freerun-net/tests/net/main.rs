@@ -15,6 +15,8 @@ mod others;
 mod outages;
 mod prediction;
 mod rounds;
+#[cfg(feature = "udp")]
+mod table;
 mod traversal;
 #[cfg(feature = "udp")]
 mod udp;

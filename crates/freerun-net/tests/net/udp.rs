@@ -1,73 +1,20 @@
 //! Real sockets, on loopback only.
 
 use crate::harness::*;
-use freerun::World;
-use freerun_net::udp::{Access, ClientSocket, Key, Metronome, ServerSocket, Token};
+use crate::table::*;
+use freerun_net::udp::{Access, ClientSocket, Key, ServerSocket, Token};
 use freerun_net::{
     Client, ClientConfig, ClientEvent, Delivery, Disconnect, PlayerId, Server, ServerEvent,
 };
 use std::net::{SocketAddr, UdpSocket};
-use std::time::{Duration, Instant};
-
-/// A server and some clients in one thread, in real time.
-struct Table {
-    world: World,
-    server: Server,
-    socket: ServerSocket,
-    clients: Vec<(ClientSocket, Client)>,
-}
-
-impl Table {
-    fn new(access: Access) -> Self {
-        let socket = ServerSocket::bind("127.0.0.1:0", access).unwrap();
-        Self {
-            world: plain(),
-            server: Server::new(rules(), config()).unwrap(),
-            socket,
-            clients: Vec::new(),
-        }
-    }
-
-    fn seat(&mut self, socket: ClientSocket) {
-        self.clients.push((socket, client()));
-    }
-
-    fn client(&self, index: usize) -> &Client {
-        &self.clients[index].1
-    }
-
-    /// The limit is generous, since it only has to end a test that has failed.
-    #[track_caller]
-    fn play_until(&mut self, mut done: impl FnMut(&mut Self) -> bool) {
-        let (start, mut metronome) = (Instant::now(), Metronome::new(60));
-        while !done(self) {
-            assert!(start.elapsed() < Duration::from_secs(60), "it never happened");
-            metronome.wait();
-            for (socket, client) in &mut self.clients {
-                socket.receive(client);
-                client.update(TICK, forward(), &self.world);
-                socket.send(client);
-            }
-            self.socket.receive(&mut self.server);
-            self.server.step(&self.world);
-            self.socket.send(&mut self.server);
-        }
-    }
-
-    fn has_walked(&self, index: usize) -> bool {
-        let player = self.client(index).id().and_then(|id| self.server.player(id));
-        player.is_some_and(|player| player.state().position().z < -1.0)
-    }
-}
 
 #[test]
 fn two_clients_meet_and_learn_why_it_ends() {
     let mut table = Table::new(Access::Loopback);
-    let connect = |table: &Table| ClientSocket::connect(table.socket.local_addr()).unwrap();
-    table.seat(connect(&table));
-    table.seat(connect(&table));
+    table.seat(table.connect());
+    table.seat(table.connect());
     table.clients[1].0.set_conditions(steady(100));
-    table.clients.push((connect(&table), Client::new(ClientConfig::new(LEVEL + 1)).unwrap()));
+    table.clients.push((table.connect(), Client::new(ClientConfig::new(LEVEL + 1)).unwrap()));
     table.play_until(|table| {
         table.has_walked(1) && table.client(0).others(&table.world).count() == 1
     });
@@ -82,7 +29,7 @@ fn two_clients_meet_and_learn_why_it_ends() {
 #[test]
 fn a_keyed_server_admits_only_its_own_tokens_and_each_once() {
     let key: Key = format!("\u{feff}{}\r\n", Key::generate()).parse().unwrap();
-    let mut table = Table::new(Access::key(key.clone(), "127.0.0.1:0".parse().unwrap()));
+    let mut table = Table::new(keyed(&key));
     let address = table.socket.local_addr();
     let token: Token = key.token(ANN, address).unwrap().to_string().parse().unwrap();
     table.seat(ClientSocket::connect_with(&token).unwrap());
@@ -155,7 +102,7 @@ fn datagrams_are_at_most_1200_bytes_and_rubbish_disturbs_nobody() {
 #[test]
 fn a_player_keeps_her_character_at_a_new_address() {
     let mut table = Table::new(Access::Loopback);
-    table.seat(ClientSocket::connect(table.socket.local_addr()).unwrap());
+    table.seat(table.connect());
     table.play_until(|table| table.has_walked(0));
     let player = table.client(0).id().unwrap();
     let first = table.socket.address_of(player);
@@ -213,7 +160,7 @@ fn a_packet_size_that_udp_cannot_carry_is_lowered() {
     let mut table = Table::new(Access::Loopback);
     table.server = Server::new(rules(), config().with_packet_size(9000)).unwrap();
     let large = Client::new(ClientConfig::new(LEVEL).with_packet_size(9000)).unwrap();
-    table.clients.push((ClientSocket::connect(table.socket.local_addr()).unwrap(), large));
+    table.clients.push((table.connect(), large));
     table.play_until(|table| table.has_walked(0));
     table.server.broadcast(Delivery::Reliable, &[1; 20_000]).unwrap();
     table.clients[0].1.send(Delivery::Reliable, &[2; 20_000]).unwrap();
@@ -228,7 +175,7 @@ fn a_packet_size_that_udp_cannot_carry_is_lowered() {
 #[test]
 fn a_client_plays_on_after_the_server_has_stalled_with_its_socket_filling() {
     let mut table = Table::new(Access::Loopback);
-    table.seat(ClientSocket::connect(table.socket.local_addr()).unwrap());
+    table.seat(table.connect());
     table.play_until(|table| table.has_walked(0));
     let (socket, client) = &mut table.clients[0];
     for _ in 0..120 {

@@ -5,23 +5,19 @@ mod pipe;
 mod router;
 
 use crate::harness::*;
-use freerun::World;
-use freerun_net::udp::{Access, BrowserConfig, ClientSocket, Key, ServerSocket};
-use freerun_net::{
-    Client, ClientEvent, Delivery, Disconnect, Login, PlayerId, Server, ServerEvent,
-};
+use crate::table::*;
+use freerun_net::udp::{Access, BrowserConfig, ClientSocket, Key};
+use freerun_net::{Client, ClientEvent, Delivery, Disconnect, Login, PlayerId, ServerEvent};
 use futures_util::{FutureExt, StreamExt};
 use pipe::{Identity, Pipe, TRANSPORTS};
 use router::Router;
 use std::collections::BTreeSet;
 use std::io::{Read, Write};
 use std::net::{SocketAddr, TcpStream, UdpSocket};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 use tokio::time::{sleep, timeout};
 
 const ORIGIN: &str = "https://game.example";
-/// Generous, since it only has to end a test that has failed.
-const LIMIT: Duration = Duration::from_secs(60);
 
 fn run(test: impl Future<Output = ()>) {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
@@ -38,31 +34,24 @@ struct Browser {
     largest: [usize; 2],
 }
 
-/// A server and its clients in one thread, in real time.
-struct Table {
-    world: World,
-    server: Server,
-    socket: ServerSocket,
+/// A table that browsers play at too.
+struct Web {
+    table: Table,
     identity: Identity,
     gateway: SocketAddr,
-    natives: Vec<(ClientSocket, Client)>,
     browsers: Vec<Browser>,
     started: Instant,
 }
 
-impl Table {
+impl Web {
     fn new(access: Access) -> Self {
-        let (mut socket, identity) =
-            (ServerSocket::bind("127.0.0.1:0", access).unwrap(), Identity::new());
-        let web = BrowserConfig::default().with_origin(ORIGIN).unwrap();
-        let web = web.with_certificate(&identity.chain, &identity.private_key).unwrap();
+        let (mut table, identity) = (Table::new(access), Identity::new());
+        let config = BrowserConfig::default().with_origin(ORIGIN).unwrap();
+        let config = config.with_certificate(&identity.chain, &identity.private_key).unwrap();
         Self {
-            gateway: socket.admit_browsers("127.0.0.1:0", web).unwrap(),
-            world: plain(),
-            server: Server::new(rules(), config()).unwrap(),
-            socket,
+            gateway: table.socket.admit_browsers("127.0.0.1:0", config).unwrap(),
+            table,
             identity,
-            natives: Vec::new(),
             browsers: Vec::new(),
             started: Instant::now(),
         }
@@ -70,12 +59,12 @@ impl Table {
 
     /// A keyless table with a browser on each transport, both playing.
     async fn playing() -> Self {
-        let mut table = Self::new(Access::Loopback);
+        let mut web = Self::new(Access::Loopback);
         for transport in TRANSPORTS {
-            table.seat(transport, Login::keyless().unwrap()).await;
+            web.seat(transport, Login::keyless().unwrap()).await;
         }
-        table.play_until(|table| table.has_walked(0) && table.has_walked(1)).await;
-        table
+        web.play_until(|web| web.has_walked(0) && web.has_walked(1)).await;
+        web
     }
 
     async fn open(&self, transport: &str) -> Pipe {
@@ -95,38 +84,30 @@ impl Table {
                     largest[1] = largest[1].max(datagram.len());
                     login.receive(&mut datagram.to_vec(), client);
                 }
-                client.update(TICK, forward(), &self.world);
+                client.update(TICK, forward(), &self.table.world);
                 login.send(self.started.elapsed(), client, |datagram| {
                     largest[0] = largest[0].max(datagram.len());
                     pipe.send(datagram);
                 });
             }
-            for (socket, client) in &mut self.natives {
-                socket.receive(client);
-                client.update(TICK, forward(), &self.world);
-                socket.send(client);
-            }
-            self.socket.receive(&mut self.server);
-            self.server.step(&self.world);
-            self.socket.send(&mut self.server);
+            self.table.tick();
         }
     }
 
     fn has_walked(&self, index: usize) -> bool {
-        let player = self.browsers[index].client.id().and_then(|id| self.server.player(id));
-        player.is_some_and(|player| player.state().position().z < -1.0)
+        self.table.has_seen_walk(&self.browsers[index].client)
     }
 
     fn transports(&self) -> Vec<Option<&str>> {
-        self.browsers.iter().map(|it| self.socket.transport_of(it.client.id()?)).collect()
+        self.browsers.iter().map(|it| self.table.socket.transport_of(it.client.id()?)).collect()
     }
 
     /// Plays until a message from the server has reached every browser.
     async fn hear(&mut self, message: &[u8]) {
-        self.server.broadcast(Delivery::Reliable, message).unwrap();
+        self.table.server.broadcast(Delivery::Reliable, message).unwrap();
         for index in 0..self.browsers.len() {
             let is_it = |event| matches!(event, ClientEvent::Message(heard) if heard == message);
-            self.play_until(|table| table.browsers[index].client.events().any(is_it)).await;
+            self.play_until(|web| web.browsers[index].client.events().any(is_it)).await;
         }
     }
 }
@@ -134,27 +115,26 @@ impl Table {
 #[test]
 fn browsers_and_a_native_client_meet_and_a_leaver_is_seen_to_leave() {
     run(async {
-        let mut table = Table::playing().await;
-        table.natives.push((ClientSocket::connect(table.socket.local_addr()).unwrap(), client()));
-        table
-            .play_until(|table| {
-                let mut clients =
-                    table.browsers.iter().map(|it| &it.client).chain([&table.natives[0].1]);
-                clients.all(|client| client.others(&table.world).count() == 2)
-            })
-            .await;
-        assert_eq!(table.transports(), TRANSPORTS.map(Some));
+        let mut web = Web::playing().await;
+        web.table.seat(web.table.connect());
+        web.play_until(|web| {
+            let mut clients = web.browsers.iter().map(|it| &it.client).chain([web.table.client(0)]);
+            clients.all(|client| client.others(&web.table.world).count() == 2)
+        })
+        .await;
+        assert_eq!(web.transports(), TRANSPORTS.map(Some));
 
-        table.browsers[0].client.disconnect();
+        web.browsers[0].client.disconnect();
         let has_left = |event| matches!(event, ServerEvent::Left { reason: Disconnect::Left, .. });
-        table.play_until(|table| table.server.events().any(has_left)).await;
+        web.play_until(|web| web.table.server.events().any(has_left)).await;
     });
 }
 
 #[test]
 fn a_socket_that_is_dropped_still_says_why_and_frees_its_ports() {
     run(async {
-        let Table { mut server, mut socket, browsers, gateway, world, .. } = Table::playing().await;
+        let Web { table, browsers, gateway, .. } = Web::playing().await;
+        let Table { mut server, mut socket, world, .. } = table;
         server.shut_down();
         socket.send(&mut server);
         let dropping = std::thread::spawn(|| drop(socket));
@@ -174,63 +154,61 @@ fn a_socket_that_is_dropped_still_says_why_and_frees_its_ports() {
 fn a_keyed_server_takes_its_own_tokens_and_each_once_by_whatever_transport() {
     run(async {
         let key = Key::generate();
-        let mut table = Table::new(Access::key(key.clone(), "127.0.0.1:0".parse().unwrap()));
-        let address = table.socket.local_addr();
+        let mut web = Web::new(keyed(&key));
+        let address = web.table.socket.local_addr();
         let tokens = [ANN, BOB].map(|player| key.token(player, address).unwrap());
         for (transport, token) in TRANSPORTS.into_iter().zip(&tokens) {
-            table.seat(transport, Login::new(token).unwrap()).await;
+            web.seat(transport, Login::new(token).unwrap()).await;
         }
-        table.play_until(|table| table.has_walked(0) && table.has_walked(1)).await;
+        web.play_until(|web| web.has_walked(0) && web.has_walked(1)).await;
 
-        table.browsers[1].client.disconnect();
-        table.play_until(|table| table.socket.address_of(BOB).is_none()).await;
-        table.natives.push((ClientSocket::connect_with(&tokens[1]).unwrap(), client()));
+        web.browsers[1].client.disconnect();
+        web.play_until(|web| web.table.socket.address_of(BOB).is_none()).await;
+        web.table.seat(ClientSocket::connect_with(&tokens[1]).unwrap());
         let forged = Key::generate().token(PlayerId(3), address).unwrap();
         for transport in TRANSPORTS {
             for login in [Login::new(&tokens[1]), Login::new(&forged), Login::keyless()] {
-                table.seat(transport, login.unwrap()).await;
+                web.seat(transport, login.unwrap()).await;
             }
         }
         // Whoever comes last with a good token has played for a while when the others are judged.
-        table
-            .seat("WebSocket", Login::new(&key.token(PlayerId(4), address).unwrap()).unwrap())
-            .await;
-        table.play_until(|table| table.has_walked(8)).await;
-        assert_eq!(BTreeSet::from_iter(table.server.clients()), [ANN, PlayerId(4)].into());
-        assert!(table.browsers[2..8].iter().all(|refused| refused.largest[1] == 0));
+        web.seat("WebSocket", Login::new(&key.token(PlayerId(4), address).unwrap()).unwrap()).await;
+        web.play_until(|web| web.has_walked(8)).await;
+        assert_eq!(BTreeSet::from_iter(web.table.server.clients()), [ANN, PlayerId(4)].into());
+        assert!(web.browsers[2..8].iter().all(|refused| refused.largest[1] == 0));
     });
 }
 
 #[test]
 fn a_player_whose_link_drops_keeps_her_character_on_one_of_the_other_kind() {
     run(async {
-        let mut table = Table::playing().await;
-        table.browsers[0].pipe = table.open("WebSocket").await;
-        table.browsers[1].pipe = table.open("WebTransport").await;
-        table.hear(b"still here").await;
-        assert_eq!(table.transports(), [Some("WebSocket"), Some("WebTransport")]);
-        assert_eq!(table.server.events().count(), 2, "each joined once, and never left");
+        let mut web = Web::playing().await;
+        web.browsers[0].pipe = web.open("WebSocket").await;
+        web.browsers[1].pipe = web.open("WebTransport").await;
+        web.hear(b"still here").await;
+        assert_eq!(web.transports(), [Some("WebSocket"), Some("WebTransport")]);
+        assert_eq!(web.table.server.events().count(), 2, "each joined once, and never left");
     });
 }
 
 #[test]
 fn large_messages_pass_in_datagrams_that_a_browser_can_carry() {
     run(async {
-        let mut table = Table::playing().await;
-        for browser in &mut table.browsers {
+        let mut web = Web::playing().await;
+        for browser in &mut web.browsers {
             browser.largest = [0; 2];
             browser.client.send(Delivery::Reliable, &[2; 20_000]).unwrap();
             browser.client.send(Delivery::Unreliable, &[2; 3000]).unwrap();
         }
-        table.server.broadcast(Delivery::Unreliable, &[1; 3000]).unwrap();
-        table.hear(&[1; 20_000]).await;
+        web.table.server.broadcast(Delivery::Unreliable, &[1; 3000]).unwrap();
+        web.hear(&[1; 20_000]).await;
         let mut arrived = 0;
-        table.play_until(|table| {
+        web.play_until(|web| {
             let is_long = |event: &_| matches!(event, ServerEvent::Message { bytes, .. } if bytes.len() == 20_000);
-            arrived += table.server.events().filter(is_long).count();
+            arrived += web.table.server.events().filter(is_long).count();
             arrived == 2
         }).await;
-        for Browser { largest: [up, down], .. } in table.browsers {
+        for Browser { largest: [up, down], .. } in web.browsers {
             assert!([up, down].iter().all(|size| (1100..=1134).contains(size)), "{up}, {down}");
         }
     });
@@ -239,25 +217,24 @@ fn large_messages_pass_in_datagrams_that_a_browser_can_carry() {
 #[test]
 fn webtransport_keeps_its_pace_under_loss_and_follows_a_routers_new_port() {
     run(async {
-        let mut table = Table::new(Access::Loopback);
-        let router = Router::start(table.gateway).unwrap();
-        table.gateway = router.address();
-        table.seat("WebTransport", Login::keyless().unwrap()).await;
-        table.play_until(|table| table.has_walked(0)).await;
+        let mut web = Web::new(Access::Loopback);
+        let router = Router::start(web.gateway).unwrap();
+        web.gateway = router.address();
+        web.seat("WebTransport", Login::keyless().unwrap()).await;
+        web.play_until(|web| web.has_walked(0)).await;
         router.change_port().unwrap();
-        table.hear(b"still here").await;
+        web.hear(b"still here").await;
 
         router.set_conditions(steady(200).with_loss(0.1));
         let (mut sent, mut heard) = (0, 0);
-        table
-            .play_until(|table| {
-                table.server.broadcast(Delivery::Unreliable, &[0; 900]).unwrap();
-                let events = table.browsers[0].client.events();
-                heard += events.filter(|event| matches!(event, ClientEvent::Message(_))).count();
-                sent += 1;
-                sent == 300
-            })
-            .await;
+        web.play_until(|web| {
+            web.table.server.broadcast(Delivery::Unreliable, &[0; 900]).unwrap();
+            let events = web.browsers[0].client.events();
+            heard += events.filter(|event| matches!(event, ClientEvent::Message(_))).count();
+            sent += 1;
+            sent == 300
+        })
+        .await;
         // A tenth are lost, and a few are on their way. QUIC's own pace would let a third through.
         assert!(heard > 180, "{heard} of {sent}");
     });
@@ -266,10 +243,9 @@ fn webtransport_keeps_its_pace_under_loss_and_follows_a_routers_new_port() {
 #[test]
 fn a_page_of_another_origin_is_refused() {
     run(async {
-        let table = Table::new(Access::Loopback);
+        let web = Web::new(Access::Loopback);
         for transport in TRANSPORTS {
-            let opened =
-                Pipe::open(transport, table.gateway, &table.identity, "https://other.example");
+            let opened = Pipe::open(transport, web.gateway, &web.identity, "https://other.example");
             let refusal = opened.await.err().expect("it was let in").to_string();
             assert!(refusal.contains("403"), "{refusal}");
         }
@@ -279,44 +255,42 @@ fn a_page_of_another_origin_is_refused() {
 #[test]
 fn floods_and_rubbish_disturb_nobody_and_their_links_are_closed() {
     run(async {
-        let mut table = Table::playing().await;
-        let mut floods = [table.open("WebTransport").await, table.open("WebSocket").await];
-        let mut oversized = table.open("WebSocket").await;
+        let mut web = Web::playing().await;
+        let mut floods = [web.open("WebTransport").await, web.open("WebSocket").await];
+        let mut oversized = web.open("WebSocket").await;
         oversized.send(&[0; 5000]);
-        let mut silent = TcpStream::connect(table.gateway).unwrap();
+        let mut silent = TcpStream::connect(web.gateway).unwrap();
         silent.set_nonblocking(true).unwrap();
         let (udp, mut round) = (UdpSocket::bind("127.0.0.1:0").unwrap(), 0u8);
-        let victim = table.browsers[0].client.id().unwrap().0.to_le_bytes();
-        table
-            .play_until(|table| {
-                round = round.wrapping_add(1);
-                for (size, first) in
-                    [0, 1, 18, 40, 1100].into_iter().cycle().zip(0..=u8::MAX).take(100)
-                {
-                    let rubbish: Vec<u8> =
-                        [first ^ round].into_iter().chain([round; 1100]).take(size).collect();
-                    udp.send_to(&[&rubbish[..], &[0; 100]].concat(), table.gateway).unwrap();
-                    for flood in &mut floods {
-                        flood.send(&rubbish);
-                        flood.send(&[&[0xff][..], &victim, &rubbish[..size.min(40)]].concat());
-                    }
+        let victim = web.browsers[0].client.id().unwrap().0.to_le_bytes();
+        web.play_until(|web| {
+            round = round.wrapping_add(1);
+            for (size, first) in [0, 1, 18, 40, 1100].into_iter().cycle().zip(0..=u8::MAX).take(100)
+            {
+                let rubbish: Vec<u8> =
+                    [first ^ round].into_iter().chain([round; 1100]).take(size).collect();
+                udp.send_to(&[&rubbish[..], &[0; 100]].concat(), web.gateway).unwrap();
+                for flood in &mut floods {
+                    flood.send(&rubbish);
+                    flood.send(&[&[0xff][..], &victim, &rubbish[..size.min(40)]].concat());
                 }
-                TcpStream::connect(table.gateway).unwrap().write_all(&[round; 300]).ok();
-                assert_eq!(table.transports(), TRANSPORTS.map(Some));
-                let mut pipes = floods.iter_mut().chain([&mut oversized]);
-                pipes.all(|pipe| pipe.receive().now_or_never() == Some(None))
-                    && silent.read(&mut [0]).is_ok_and(|size| size == 0)
-            })
-            .await;
-        table.hear(b"still here").await;
-        assert_eq!(table.server.events().count(), 2, "each joined once, and never left");
+            }
+            TcpStream::connect(web.gateway).unwrap().write_all(&[round; 300]).ok();
+            assert_eq!(web.transports(), TRANSPORTS.map(Some));
+            let mut pipes = floods.iter_mut().chain([&mut oversized]);
+            pipes.all(|pipe| pipe.receive().now_or_never() == Some(None))
+                && silent.read(&mut [0]).is_ok_and(|size| size == 0)
+        })
+        .await;
+        web.hear(b"still here").await;
+        assert_eq!(web.table.server.events().count(), 2, "each joined once, and never left");
     });
 }
 
 #[test]
 fn a_server_with_its_own_certificate_tells_its_hash_over_a_plain_websocket() {
     run(async {
-        let mut socket = ServerSocket::bind("127.0.0.1:0", Access::Loopback).unwrap();
+        let mut socket = bind(Access::Loopback);
         let gateway = socket.admit_browsers("127.0.0.1:0", BrowserConfig::default()).unwrap();
         let stream = tokio::net::TcpStream::connect(gateway).await.unwrap();
         let opening = tokio_tungstenite::client_async("ws://localhost/certificate", stream);
@@ -328,12 +302,11 @@ fn a_server_with_its_own_certificate_tells_its_hash_over_a_plain_websocket() {
 #[test]
 fn what_would_be_unsafe_or_could_not_work_is_refused_with_its_cause() {
     let refusal = |access| {
-        let mut socket = ServerSocket::bind("127.0.0.1:0", access).unwrap();
+        let mut socket = bind(access);
         socket.admit_browsers("0.0.0.0:0", BrowserConfig::default()).unwrap_err().to_string()
     };
     assert!(refusal(Access::Loopback).ends_with("so it needs a key"));
-    let keyed = Access::key(Key::generate(), "127.0.0.1:0".parse().unwrap());
-    assert!(refusal(keyed).ends_with("so it needs a certificate"));
+    assert!(refusal(keyed(&Key::generate())).ends_with("so it needs a certificate"));
 
     let (ours, other) = (Identity::new(), Identity::new());
     for (chain, private_key, cause) in [
