@@ -2,7 +2,7 @@
 
 use crate::collision::Dimensions;
 use crate::limits::TICK_RATES;
-use crate::moves::Enabled;
+use crate::moves::{Enabled, Lineup};
 use crate::{Effect, Error, Game, Moment, Moves, Name, Reason, SIMULATION_REVISION, Tuning};
 use std::fmt;
 use std::sync::Arc;
@@ -22,6 +22,7 @@ pub struct Rules<G: Game = ()> {
     profiles: Arc<[(Name, Self)]>,
     pub(crate) dimensions: Dimensions,
     pub(crate) enabled: Arc<[Enabled<G>]>,
+    pub(crate) lineup: Lineup<G>,
 }
 
 impl<G: Game> Rules<G> {
@@ -42,8 +43,8 @@ impl<G: Game> Rules<G> {
         let profiles = profiles.collect::<Result<_, Error>>()?;
         let checked = Moves::<G>::of_game()?;
         let mut moves = checked.moves;
-        let names: Vec<Name> = moves.iter().map(|(name, _)| *name).collect();
-        moves.retain(|(_, entry)| entry.enabled(&tuning));
+        let names: Vec<Name> = moves.iter().map(|named| named.name).collect();
+        moves.retain(|named| named.entry.enabled(&tuning));
         Ok(Self {
             tick_rate,
             dt: 1.0 / tick_rate as f32,
@@ -52,6 +53,7 @@ impl<G: Game> Rules<G> {
             profiles,
             dimensions: Dimensions::new(&tuning.body),
             enabled: Enabled::all(&moves),
+            lineup: Lineup::new(moves.iter()),
             tuning: Arc::new(tuning),
         })
     }

@@ -88,7 +88,7 @@ impl<G: Game> Character<'_, G> {
         }
         self.state.later.drift = Some(drift);
         let obstructed = self.space.cache.contacts.iter().any(|wall| self.drift_from(wall) != 0.0);
-        let unwanted = self.current_mode().is_some_and(|(_, mode)| !mode.keeps_drift());
+        let unwanted = self.current_mode().is_some_and(|mode| !mode.entry.keeps_drift());
         if drift.ticks == 0 || obstructed || unwanted {
             self.end_drift();
         }

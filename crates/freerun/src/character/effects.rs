@@ -119,7 +119,8 @@ impl<G: Game> Character<'_, G> {
             Some(_) => self.set_velocity(self.pushed_along_ground(velocity)),
             None => self.set_velocity(velocity),
         }
-        if let Some(reason) = self.current_mode().and_then(|(_, mode)| mode.pushed(self, impulse)) {
+        if let Some(reason) = self.current_mode().and_then(|mode| mode.entry.pushed(self, impulse))
+        {
             self.interrupt(reason);
         }
     }

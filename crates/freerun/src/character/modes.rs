@@ -12,14 +12,7 @@ impl<'a, G: Game> Character<'a, G> {
 
     #[inline]
     pub(crate) fn run_moves(&mut self) {
-        let rules = self.rules;
-        for Enabled { named: (name, entry), .. } in rules.enabled.iter() {
-            if self.is_allowed(*name) {
-                entry.prepare(self);
-            } else {
-                entry.prepare_withheld(self);
-            }
-        }
+        self.rules.lineup.prepare(self);
         self.sum_effects();
         let overridden = self.apply_root_motion();
         let mode = self.current_enabled();
@@ -28,13 +21,12 @@ impl<'a, G: Game> Character<'a, G> {
             self.state.mode = Name::default();
         }
         let ending = self.tick.interruption.take().or_else(|| {
-            let (name, entry) = &mode?.named;
+            let Named { name, entry, .. } = &mode?.named;
             if self.is_allowed(*name) { entry.should_end(self) } else { Some("withheld") }
         });
         let mode = self.choose_mode(mode, ending);
 
-        let ending =
-            if overridden { None } else { mode.and_then(|(_, entry)| entry.advance(self)) };
+        let ending = if overridden { None } else { mode.and_then(|mode| mode.entry.advance(self)) };
         // What follows starts at once, so that the mode always agrees with where the character is.
         if let Some(reason) = self.tick.interruption.take().or(ending) {
             self.restart_mode(reason);
@@ -53,12 +45,17 @@ impl<'a, G: Game> Character<'a, G> {
 
     #[inline]
     fn current_enabled(&self) -> Option<&'a Enabled<G>> {
+        self.enabled(&self.state.mode)
+    }
+
+    #[inline]
+    fn enabled(&self, name: &Name) -> Option<&'a Enabled<G>> {
         // The commonest modes are the last.
-        self.rules.enabled.iter().rfind(|enabled| enabled.named.0 == self.state.mode)
+        self.rules.enabled.iter().rfind(|enabled| enabled.named.name == *name)
     }
 
     pub(crate) fn mode_follows_curves(&self) -> bool {
-        self.current_mode().is_some_and(|(_, mode)| mode.follows_curves())
+        self.current_mode().is_some_and(|mode| mode.entry.follows_curves())
     }
 
     /// Ends the current mode if there is a reason to, then starts the first that wants to and may.
@@ -68,42 +65,41 @@ impl<'a, G: Game> Character<'a, G> {
         current: Option<&'a Enabled<G>>,
         ending: Option<Reason>,
     ) -> Option<&'a Named<G>> {
-        if let Some(Enabled { named: mode, challengers }) = current {
-            let Some(reason) = ending else {
-                let challenger =
-                    challengers.iter().find(|next| self.try_to_start(next, Some(mode)));
-                return challenger.or(Some(mode));
-            };
-            self.end_mode(mode, reason);
+        let (current, contenders) = match (current, ending) {
+            (Some(Enabled { named, challengers }), None) => (Some(named), challengers),
+            (Some(Enabled { named, .. }), Some(reason)) => {
+                self.end_mode(named, reason);
+                (None, &self.rules.lineup)
+            }
+            (None, _) => (None, &self.rules.lineup),
+        };
+        match contenders.first_to_start(self) {
+            Some((name, reason)) => self.start_mode(name, current, reason),
+            None => current,
         }
-        let rules = self.rules;
-        rules
-            .enabled
-            .iter()
-            .map(|enabled| &enabled.named)
-            .find(|next| self.try_to_start(next, None))
-    }
-
-    #[inline(always)]
-    fn try_to_start(&mut self, next: &Named<G>, current: Option<&Named<G>>) -> bool {
-        let reason = if self.is_allowed(next.0) { next.1.should_start(self) } else { None };
-        reason.inspect(|reason| self.start_mode(next, current, reason)).is_some()
     }
 
     #[inline(never)]
-    fn start_mode(&mut self, (name, entry): &Named<G>, current: Option<&Named<G>>, reason: Reason) {
+    fn start_mode(
+        &mut self,
+        name: Name,
+        current: Option<&Named<G>>,
+        reason: Reason,
+    ) -> Option<&'a Named<G>> {
+        let next @ Named { entry, .. } = &self.enabled(&name)?.named;
         if let Some(mode) = current {
             self.end_mode(mode, entry.name());
         }
-        self.state.mode = *name;
-        self.events.push(Event::Started { name: *name, reason: reason.into() });
+        self.state.mode = name;
+        self.events.push(Event::Started { name, reason: reason.into() });
         if !entry.keeps_drift() {
             self.end_drift();
         }
         entry.start(self);
+        Some(next)
     }
 
-    pub(super) fn end_mode(&mut self, (name, entry): &Named<G>, reason: Reason) {
+    pub(super) fn end_mode(&mut self, Named { name, entry, .. }: &Named<G>, reason: Reason) {
         self.events.push(Event::Ended { name: *name, reason: reason.into() });
         entry.end(self, reason);
         self.state.mode = Name::default();

@@ -8,8 +8,13 @@ impl<G: Game> Character<'_, G> {
     /// Whether the character may use a move: no effect withholds it, and [`Game::allows`] agrees.
     #[inline(always)]
     pub fn is_allowed(&self, name: Name) -> bool {
-        let withheld = &self.state.later.withheld;
-        (withheld.is_empty() || !withheld.contains(&{ name })) && G::allows(self.state, name)
+        (self.state.later.withheld.is_empty() || !self.is_withheld(name))
+            && G::allows(self.state, name)
+    }
+
+    #[cold]
+    fn is_withheld(&self, name: Name) -> bool {
+        self.state.later.withheld.contains(&name)
     }
 
     pub(super) fn withhold(&mut self, name: Name, withheld: bool) {

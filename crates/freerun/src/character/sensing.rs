@@ -54,9 +54,19 @@ impl<G: Game> Character<'_, G> {
 
     /// What is within `reach` of the capsule, in order of id.
     pub fn nearby(&mut self, reach: f32) -> &[Contact] {
+        self.near_capsule(reach, false)
+    }
+
+    /// As [`nearby`](Self::nearby), without the edges that a face hides, such as the seams of a flat wall.
+    pub(crate) fn seamless_nearby(&mut self, reach: f32) -> &[Contact] {
+        self.near_capsule(reach, true)
+    }
+
+    #[inline]
+    fn near_capsule(&mut self, reach: f32, is_seamless: bool) -> &[Contact] {
         let (height, velocity) = (self.state.height(), self.state.velocity);
         let capsule = self.solver().capsule(Vec3::ZERO, height);
-        self.space.near_capsule(Nearby { capsule, velocity, reach: bounded(reach) })
+        self.space.near_capsule(Nearby { capsule, velocity, reach: bounded(reach), is_seamless })
     }
 
     /// Whether a surface of some kind is within `reach` of the capsule. Where there is none, it costs
@@ -71,14 +81,19 @@ impl<G: Game> Character<'_, G> {
 
     /// What is within `reach` of a point, in order of id.
     pub fn near_point(&mut self, point: DVec3, reach: f32) -> &[Contact] {
-        let capsule = LocalCapsule {
-            start: self.space.local(point),
-            up: self.up(),
-            length: 0.0,
-            radius: 0.0,
-        };
-        self.space.touches(&capsule, bounded(reach));
+        self.space.touches(&self.dot_at(point), bounded(reach));
         self.space.contacts_nearby(self.state.velocity)
+    }
+
+    /// As [`near_point`](Self::near_point), but only what has a face that could be walked on. It costs far less.
+    pub fn floors_near(&mut self, point: DVec3, reach: f32) -> &[Contact] {
+        self.space.floor_touches(&self.dot_at(point), bounded(reach), self.dimensions.min_floor_up);
+        self.space.contacts_nearby(self.state.velocity)
+    }
+
+    /// A capsule of no size.
+    fn dot_at(&self, point: DVec3) -> LocalCapsule {
+        LocalCapsule { start: self.space.local(point), up: self.up(), length: 0.0, radius: 0.0 }
     }
 
     /// The first thing that a ray hits. It passes through characters.

@@ -1,8 +1,8 @@
 //! Four primitives with their planes, as the kernels read them.
 
 use super::lanes::{self, F4, Quad, V4};
-use crate::DVec3;
 use crate::math::scalar::max;
+use crate::{DVec3, Vec3};
 
 /// A gathered primitive, in the coordinates of the space.
 #[derive(Clone, Copy, Debug)]
@@ -62,11 +62,27 @@ impl Block {
         [(a, b - a), (b, c - b), (c, a - c)]
     }
 
-    /// The lanes in which a point is over the face.
+    /// The lanes that may face any way, since they are rounded or have no face.
     #[inline(always)]
-    pub fn is_over(&self, point: V4) -> F4 {
-        let within = |rim: usize| self.rims[rim].0.dot(point).simd_le(self.rims[rim].1);
-        within(0) & within(1) & within(2)
+    pub fn is_round(&self) -> F4 {
+        let normal = V4::load(&self.normal);
+        normal.dot(normal).simd_le(F4::ZERO) | F4::from_array(self.radius).simd_gt(F4::ZERO)
+    }
+
+    /// The lanes that have no part in front of a plane.
+    #[inline(always)]
+    pub fn is_behind(&self, normal: Vec3, offset: f32) -> F4 {
+        let (normal, offset) = (V4::splat(normal), F4::splat(offset));
+        let along = |corner: usize| V4::load(&self.corners[corner]).dot(normal);
+        let furthest = lanes::max(lanes::max(along(0), along(1)), along(2));
+        (furthest + F4::from_array(self.radius)).simd_le(offset)
+    }
+
+    /// How far past an edge of each face a point is, if it is not over that face. If it is, this is not positive.
+    #[inline(always)]
+    pub fn outside(&self, point: V4) -> F4 {
+        let past = |rim: usize| self.rims[rim].0.dot(point) - self.rims[rim].1;
+        lanes::max(lanes::max(past(0), past(1)), past(2))
     }
 }
 

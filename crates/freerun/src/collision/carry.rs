@@ -4,6 +4,7 @@
 //! character giving way. The moves then act in a world that stands still at the new poses.
 
 use super::extent::Extent;
+use super::set::Set;
 use super::{Cache, Crush, Fit, REACH_SHARE, Response, SLOP, Solver, Space};
 use crate::geometry::{PlacedVolume, Primitive, Receiver, Source};
 use crate::math::scalar::{max, min, parts};
@@ -56,6 +57,35 @@ impl Movers {
     pub fn reset(&mut self) {
         self.ridden = None;
         (self.share, self.blocked, self.left_out) = (1.0, None, None);
+    }
+
+    /// Adds what is solid to a set, where it is now.
+    #[inline]
+    fn place_in(&self, set: &mut Set, dt: f32) {
+        let mut current = None;
+        for (source, primitive) in &self.primitives {
+            if self.left_out == Some(self.sources[*source].key) {
+                continue;
+            }
+            if current.replace(*source) != Some(*source) {
+                let source = &self.sources[*source];
+                set.begin(&Source { end: source.pose_at(self.share), ..*source }, false);
+            }
+            set.primitive(primitive);
+        }
+        let Some(me) = &self.blocked else { return };
+        for other in &self.characters {
+            let other = Capsule { feet: other.feet.offset(other.carried * dt), ..*other };
+            if let Some(radius) = blocking_radius(me, &other, dt) {
+                let [start, end] = other.axis();
+                set.begin(&Source { key: other.key, end: start.into(), ..Source::default() }, true);
+                set.primitive(&Primitive {
+                    index: 0,
+                    corners: [Vec3::ZERO, start.to(end), start.to(end)],
+                    radius,
+                });
+            }
+        }
     }
 }
 
@@ -115,12 +145,12 @@ impl Space<'_> {
         movers.primitives.clear();
         movers.volumes.clear();
         self.geometry.gather_moving(&region, &mut Sink::new(movers));
-        (self.cache.moving.covers, self.anything_moves) = (extent, true);
+        (self.cache.covered.moving, self.anything_moves) = (extent, true);
         if let Some(me) = self.cache.movers.blocked {
             // Others are grown toward this character, so they reach in from further away.
             self.gather_characters(me.key, extent.grown(Vec3::splat(SURROUNDINGS)));
         }
-        self.pose_movers(self.cache.movers.share);
+        self.pose_movers_again();
     }
 
     fn gather_characters(&mut self, own_key: BodyKey, extent: Extent) {
@@ -133,45 +163,21 @@ impl Space<'_> {
 
     #[inline]
     pub(super) fn pose_movers(&mut self, share: f32) {
-        let (anchor, dt) = (self.world(Vec3::ZERO), 1.0 / self.moment.tick_rate as f32);
-        self.cache.asked = None;
-        let (movers, set) = (&mut self.cache.movers, &mut self.cache.moving);
-        movers.share = share;
-        set.clear(anchor);
-        let mut current = None;
-        for (source, primitive) in &movers.primitives {
-            if movers.left_out == Some(movers.sources[*source].key) {
-                continue;
-            }
-            if current.replace(*source) != Some(*source) {
-                let source = &movers.sources[*source];
-                set.begin(&Source { end: source.pose_at(share), ..*source }, false);
-            }
-            set.primitive(primitive);
-        }
-        for (me, other) in movers
-            .blocked
-            .iter()
-            .flat_map(|me| movers.characters.iter().map(move |other| (me, other)))
-        {
-            let other = Capsule { feet: other.feet.offset(other.carried * dt), ..*other };
-            if let Some(radius) = blocking_radius(me, &other, dt) {
-                let [start, end] = other.axis();
-                set.begin(&Source { key: other.key, end: start.into(), ..Source::default() }, true);
-                set.primitive(&Primitive {
-                    index: 0,
-                    corners: [Vec3::ZERO, start.to(end), start.to(end)],
-                    radius,
-                });
-            }
-        }
-        set.seal();
+        self.cache.movers.share = share;
+        self.pose_movers_again();
+    }
+
+    pub(super) fn pose_movers_again(&mut self) {
+        let dt = 1.0 / self.moment.tick_rate as f32;
+        let Cache { movers, set, asked, .. } = &mut *self.cache;
+        *asked = None;
+        set.replace_moving(|set| movers.place_in(set, dt));
     }
 
     /// Has later queries gather the moving bodies anew, as they are a share of the way through the tick.
     pub(crate) fn see_movers_at(&mut self, share: f32) {
         self.cache.movers.share = share;
-        (self.cache.moving.covers, self.cache.asked) = (Extent::default(), None);
+        (self.cache.covered.moving, self.cache.asked) = (Extent::default(), None);
     }
 
     /// Poses the moving bodies, unless they already are so.
@@ -190,7 +196,7 @@ impl Space<'_> {
     /// Makes one moving body no longer solid, and any other solid again.
     pub(super) fn leave_out(&mut self, body: Option<BodyKey>) {
         if std::mem::replace(&mut self.cache.movers.left_out, body) != body {
-            self.pose_movers(self.cache.movers.share);
+            self.pose_movers_again();
         }
     }
 
@@ -251,13 +257,13 @@ impl Solver<'_, '_> {
         if self.space.geometry.has_moving_bodies() {
             return self.space.gather_moving(self.surroundings(SURROUNDINGS));
         }
-        let Cache { movers, moving, .. } = &mut *self.space.cache;
+        let Cache { movers, set, .. } = &mut *self.space.cache;
         movers.sources.clear();
         movers.primitives.clear();
         if !movers.volumes.is_empty() {
             movers.volumes.clear();
         }
-        moving.clear(DVec3::ZERO);
+        set.replace_moving(|_| {});
         self.space.anything_moves = false;
     }
 
@@ -305,7 +311,7 @@ impl Solver<'_, '_> {
             pushed |= outcome != Some(false) || !self.space.cache.obstacles.is_empty();
         }
         self.space.advance_movers(1.0);
-        self.space.cover(&self.surroundings(0.0), Vec3::ZERO);
+        self.space.cover(&self.surroundings(0.0), Vec3::default);
         crush.take_if(|crush| was_crushed && self.come_free(*crush));
         self.space.leave_out(None);
         self.body.fit = if crush.is_some() { Fit::Crushed } else { Fit::Free };

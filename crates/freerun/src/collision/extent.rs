@@ -3,12 +3,14 @@
 use super::lanes::{self, F4, Quad, V4};
 use crate::Vec3;
 
-/// A box, in the coordinates of the space. Each corner is x, y, z and a zero, side by side.
+/// A box, in the coordinates of the space. Each corner is x, y, z and a spare lane, side by side.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Extent {
     min: F4,
     max: F4,
 }
+
+const XYZ: u32 = 0b0111;
 
 #[inline(always)]
 fn packed(Vec3 { x, y, z }: Vec3) -> F4 {
@@ -30,6 +32,11 @@ impl Default for Extent {
 
 impl Extent {
     #[inline(always)]
+    pub fn at(point: Vec3) -> Self {
+        Self { min: packed(point), max: packed(point) }
+    }
+
+    #[inline(always)]
     pub fn spanning(a: Vec3, b: Vec3) -> Self {
         let (a, b) = (packed(a), packed(b));
         Self { min: lanes::min(a, b), max: lanes::max(a, b) }
@@ -50,9 +57,22 @@ impl Extent {
         Self { min: self.min - packed(by), max: self.max + packed(by) }
     }
 
+    /// The box round every capsule whose axis runs between two heights above a point of this one.
     #[inline(always)]
-    pub fn shifted(self, by: Vec3) -> Self {
-        Self { min: self.min + packed(by), max: self.max + packed(by) }
+    pub fn capsules(self, up: Vec3, low: f32, high: f32, radius: f32) -> Self {
+        let (low, high) = (packed(up) * F4::splat(low), packed(up) * F4::splat(high));
+        let radius = F4::splat(radius);
+        Self {
+            min: self.min + lanes::min(low, high) - radius,
+            max: self.max + lanes::max(low, high) + radius,
+        }
+    }
+
+    /// Grows it by `reach` along each axis but one that `up` lies along.
+    #[inline(always)]
+    pub fn widened(self, up: Vec3, reach: f32) -> Self {
+        let by = F4::splat(reach) & packed(up).abs().simd_lt(F4::ONE);
+        Self { min: self.min - by, max: self.max + by }
     }
 
     /// The box that this one sweeps out along an offset.
@@ -69,7 +89,7 @@ impl Extent {
 
     #[inline(always)]
     pub fn contains(&self, other: &Self) -> bool {
-        (self.min.simd_le(other.min) & other.max.simd_le(self.max)).all()
+        (self.min.simd_le(other.min) & other.max.simd_le(self.max)).to_bitmask() & XYZ == XYZ
     }
 }
 
@@ -105,13 +125,11 @@ impl Boxes {
         (V4::load(&self.min).at_most(max) & min.at_most(V4::load(&self.max))).to_bitmask()
     }
 
-    /// The lanes that are within `reach` of a box. It rounds off the corners that `meeting` leaves.
+    /// The lanes that are within `reach` of the box between two corners. It rounds off the corners that `meeting` leaves.
     #[inline(always)]
-    pub fn within(&self, core: &Extent, reach: f32) -> u32 {
+    pub fn within(&self, min: V4, max: V4, reach: F4) -> u32 {
         let (low, high) = (V4::load(&self.min), V4::load(&self.max));
-        let apart = (low - V4::splat(core.max()))
-            .max(V4::splat(core.min()) - high)
-            .max(V4::splat(Vec3::ZERO));
-        apart.dot(apart).simd_le(F4::splat(reach * reach)).to_bitmask()
+        let apart = (low - max).max(min - high).max(V4::default());
+        apart.dot(apart).simd_le(reach * reach).to_bitmask()
     }
 }

@@ -5,11 +5,12 @@
 //! out, and only then the edges.
 
 use super::block::Block;
+use super::extent::Boxes;
 use super::lanes::{F4, V4, clamp_up_to, max, min};
 use crate::Vec3;
 
-/// An axis whose ends are this nearly as far from a plane is parallel to it.
-const PARALLEL: f32 = 5e-5;
+/// An axis whose ends are this nearly as far from a plane as its middle is parallel to it.
+const PARALLEL: f32 = 2.5e-5;
 /// A face whose normal has less than this along up cannot be rested on.
 pub(super) const UPRIGHT: f32 = 1e-3;
 
@@ -27,15 +28,16 @@ pub(super) struct Found {
 /// A capsule whose axis runs `length` from `start` along `up`.
 pub(super) struct Probe {
     start: V4,
+    middle: V4,
     up: V4,
     length: F4,
     radius: F4,
 }
 
-/// 1, or -1 in the lanes that are negative.
+/// Only the sign of each lane, which `^` then gives to another number.
 #[inline(always)]
 fn sign(value: F4) -> F4 {
-    value.simd_lt(F4::ZERO).select(-F4::ONE, F4::ONE)
+    value & F4::splat(-0.0)
 }
 
 impl Probe {
@@ -43,74 +45,77 @@ impl Probe {
     pub fn new(start: Vec3, up: Vec3, length: f32, radius: f32) -> Self {
         Self {
             start: V4::splat(start),
+            middle: V4::splat(start + up * (0.5 * length)),
             up: V4::splat(up),
             length: F4::splat(length),
             radius: F4::splat(radius),
         }
     }
 
-    /// How far each end of the axis is from each plane, and the normal on the side with most of the axis.
+    /// How far the middle of the axis is from each plane, how much further its end is, and the normal on its side.
     #[inline(always)]
     fn beside(&self, block: &Block) -> (F4, F4, V4) {
         let normal = V4::load(&block.normal);
-        let at_start = normal.dot(self.start) - F4::from_array(block.offset);
-        let at_end = at_start + normal.dot(self.up) * self.length;
-        let side = sign(at_start + at_end);
-        (at_start * side, at_end * side, normal * side)
+        let middle = normal.dot(self.middle) - F4::from_array(block.offset);
+        let (lean, side) = (normal.dot(self.up) * (self.length * F4::HALF), sign(middle));
+        (middle.abs(), lean ^ side, normal.signed(side))
     }
 
     /// The gap to each triangle's plane. No part of the triangle is nearer.
     #[inline(always)]
     pub fn gap_to_plane(&self, block: &Block) -> F4 {
-        let (at_start, at_end, _) = self.beside(block);
-        min(at_start, at_end) - (self.radius + F4::from_array(block.radius))
+        let (middle, lean, _) = self.beside(block);
+        middle - lean.abs() - (self.radius + F4::from_array(block.radius))
     }
 
-    /// Finds the triangles whose nearest point is on their face, and the other lanes in which an edge may be within `margin`.
+    /// Finds those of the lanes whose nearest point is on their face, and the others in which an edge may be within `margin`.
     #[inline(always)]
-    pub fn touch_face(&self, block: &Block, lanes: u32, margin: f32) -> (Found, u32) {
-        let (at_start, at_end, face) = self.beside(block);
-        let (to_plane, slant) = (min(at_start, at_end), (at_end - at_start).abs());
+    pub fn touch_face(&self, block: &Block, lanes: u32, margin: F4) -> (Option<Found>, u32) {
+        let (middle, lean, face) = self.beside(block);
+        let (nearest, radii) =
+            (self.nearest_to_plane(middle, lean), self.radius + F4::from_array(block.radius));
+        let outside = block.outside(nearest);
+        let over = lanes & outside.simd_le(F4::ZERO).to_bitmask();
+        // The capsule reaches 1 + tan times its radius along a slope, and cos + sin is at most √2.
+        let beyond = (outside * self.flatness(block)).simd_gt((radii + margin) * F4::SQRT_2);
+        let found = (over != 0).then(|| {
+            let to_plane = middle - lean.abs();
+            let point = nearest - face * max(to_plane, F4::ZERO);
+            Found { lanes: over, amount: to_plane - radii, point, normal: face, face }
+        });
+        (found, lanes & !over & !beyond.to_bitmask())
+    }
+
+    /// The point of the axis that is nearest each plane: an end, or where it crosses.
+    #[inline(always)]
+    fn nearest_to_plane(&self, middle: F4, lean: F4) -> V4 {
+        let share = min(middle / lean.abs(), F4::ONE) ^ sign(lean);
         // Along an upright wall every point of the axis is as near, and the middle is the one to name.
-        let parallel = slant.simd_lt(F4::splat(PARALLEL));
-        let nearest =
-            parallel.select(self.length * F4::HALF, self.length & at_end.simd_lt(at_start));
-        let (per_metre, clearance) = (self.length / slant, max(to_plane, F4::ZERO));
-        let along = to_plane.simd_lt(F4::ZERO).select(at_start.abs() * per_metre, nearest);
-        let point = self.start + self.up * along - face * clearance;
-
-        // Only so much of the axis is within reach of the plane, and only so much of the plane within reach of that.
-        let radii = self.radius + F4::from_array(block.radius);
-        let reach = radii + F4::splat(margin);
-        let stretch =
-            parallel.select(self.length, min((reach - clearance) * per_metre, self.length));
-        let spread_squared = reach * reach - clearance * clearance;
-        let (mut outside, mut least) = (-F4::ONE, F4::ZERO);
-        for (outward, limit) in block.rims {
-            let past = outward.dot(point) - limit;
-            outside = max(outside, past);
-            least = max(least, past - stretch * outward.dot(self.up).abs());
-        }
-        let (over, beyond) = (outside.simd_le(F4::ZERO), (least * least).simd_gt(spread_squared));
-        let found = Found {
-            lanes: lanes & over.to_bitmask(),
-            amount: to_plane - radii,
-            point,
-            normal: face,
-            face,
-        };
-        (found, lanes & !(over | beyond).to_bitmask())
+        let back = (share * (self.length * F4::HALF)) & lean.abs().simd_ge(F4::splat(PARALLEL));
+        self.middle - self.up * back
     }
 
-    /// Those of the lanes that may be within `margin`, by tests that are far cheaper than the edges.
+    /// The lanes whose boxes are within `margin` of the box round the axis, grown by the radius.
     #[inline(always)]
-    pub fn may_touch(&self, block: &Block, lanes: u32, margin: f32) -> u32 {
-        let lanes = lanes & self.gap_to_plane(block).simd_lt(F4::splat(margin)).to_bitmask();
-        if lanes == 0 {
-            return 0;
-        }
-        let (faces, edges) = self.touch_face(block, lanes, margin);
-        faces.lanes | edges
+    pub fn may_touch_boxes(&self, boxes: &Boxes, margin: F4) -> u32 {
+        let end = self.start + self.up * self.length;
+        boxes.within(self.start.min(end), self.start.max(end), self.radius + margin)
+    }
+
+    /// The lanes that may be within `margin`, by tests that are far cheaper than the edges.
+    #[inline(always)]
+    pub fn may_touch(&self, block: &Block, margin: F4) -> u32 {
+        let (middle, lean, _) = self.beside(block);
+        let (nearest, clearance) =
+            (self.nearest_to_plane(middle, lean), max(middle - lean.abs(), F4::ZERO));
+        // Only so much of the axis is within reach of the plane, and only so much of the plane within reach of that.
+        let reach = self.radius + F4::from_array(block.radius) + margin;
+        let stretch = self.length * min(F4::ONE, (reach - clearance) * F4::HALF / lean.abs());
+        let past = |(outward, limit): (V4, F4)| {
+            outward.dot(nearest) - limit - stretch * outward.dot(self.up).abs()
+        };
+        let least = block.rims.map(past).into_iter().fold(F4::ZERO, max);
+        (least * least).simd_le(reach * reach - clearance * clearance).to_bitmask()
     }
 
     /// Finds the gap to the nearest edge of each triangle.
@@ -153,7 +158,13 @@ impl Probe {
     /// The lanes whose face has a normal with at least this much of it along up, on either side.
     #[inline(always)]
     pub fn is_flatter_than(&self, block: &Block, least_up: f32) -> F4 {
-        V4::load(&block.normal).dot(self.up).abs().simd_ge(F4::splat(least_up))
+        self.flatness(block).simd_ge(F4::splat(least_up))
+    }
+
+    /// The cosine of each face's slope.
+    #[inline(always)]
+    fn flatness(&self, block: &Block) -> F4 {
+        V4::load(&block.normal).dot(self.up).abs()
     }
 
     /// Finds how far the lower sphere must rise to rest on each face.
@@ -164,12 +175,15 @@ impl Probe {
         let normal = V4::load(&block.normal);
         let upward = normal.dot(self.up);
         let (side, radii) = (sign(upward), self.radius + F4::from_array(block.radius));
-        let (face, upward) = (normal * side, upward * side);
+        let (face, upward) = (normal.signed(side), upward.abs());
         let sloped = upward.simd_gt(F4::splat(UPRIGHT));
         let rise =
-            (radii - (normal.dot(self.start) - F4::from_array(block.offset)) * side) / upward;
-        let point = self.start + self.up * rise - face * radii;
-        let lanes = lanes & (block.is_over(point) & sloped).to_bitmask();
+            (radii - ((normal.dot(self.start) - F4::from_array(block.offset)) ^ side)) / upward;
+        let centre = self.start + self.up * rise;
+        let (lanes, point) = (
+            lanes & (block.outside(centre).simd_le(F4::ZERO) & sloped).to_bitmask(),
+            centre - face * radii,
+        );
         Found { lanes, amount: sloped.select(rise, F4::splat(f32::MAX)), point, normal: face, face }
     }
 
@@ -210,7 +224,7 @@ impl Probe {
             amount,
             point: self.start + offset,
             normal,
-            face: plane * sign(plane.dot(self.up)),
+            face: plane.signed(sign(plane.dot(self.up))),
         }
     }
 }

@@ -43,7 +43,9 @@ pub(super) fn store([x, y, z]: &mut [Quad; 3], lane: usize, vector: Vec3) {
 /// How many lanes are set in a bit mask. Baseline x86-64 has no instruction for it.
 #[inline(always)]
 pub(super) fn count(mask: u32) -> u64 {
-    u64::from([0_u8, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4][mask as usize & 15])
+    /// The count for each mask, as one hexadecimal digit.
+    const COUNTS: u64 = 0x4332_3221_3221_2110;
+    COUNTS >> (4 * (mask & 15)) & 15
 }
 
 /// The lanes that are set in a bit mask.
@@ -96,6 +98,17 @@ impl V4 {
     #[inline(always)]
     pub fn max(self, other: Self) -> Self {
         Self { x: max(self.x, other.x), y: max(self.y, other.y), z: max(self.z, other.z) }
+    }
+
+    #[inline(always)]
+    pub fn min(self, other: Self) -> Self {
+        Self { x: min(self.x, other.x), y: min(self.y, other.y), z: min(self.z, other.z) }
+    }
+
+    /// Turns round the lanes in which `sign` is a negative zero. In the others it must be zero.
+    #[inline(always)]
+    pub fn signed(self, sign: F4) -> Self {
+        Self { x: self.x ^ sign, y: self.y ^ sign, z: self.z ^ sign }
     }
 
     /// A mask of the lanes in which no component is greater than its counterpart.

@@ -2,7 +2,7 @@
 //!
 //! Nearby primitives are gathered once and kept (`space`), four to a block (`set`). Two closed-form
 //! kernels read them: how a capsule touches each, and how high a sphere rests on each (`kernel`,
-//! `queries`).
+//! `touches`, `rests`).
 //!
 //! A displacement is cut into substeps shorter than half the radius, so the capsule's axis can
 //! never cross a primitive unseen. Each substep tries its target, turns the deepest overlap into a
@@ -19,11 +19,12 @@ mod extent;
 mod kernel;
 mod lanes;
 mod planes;
-mod queries;
+mod rests;
 mod set;
 mod space;
 mod stairs;
 mod stride;
+mod touches;
 mod travel;
 mod volumes;
 mod widen;
@@ -32,8 +33,9 @@ mod widen;
 mod tests;
 
 pub(crate) use crush::Crush;
-pub(crate) use queries::{Band, LocalCapsule};
+pub(crate) use rests::Band;
 pub(crate) use space::{Cache, Nearby, Space};
+pub(crate) use touches::LocalCapsule;
 pub use travel::{Response, Travelled};
 
 use crate::math::scalar::{self, max, min};
@@ -43,6 +45,8 @@ use serde::{Deserialize, Serialize};
 
 /// Overlaps smaller than this are rounding, and are left alone. There is no skin: rest is at gap 0.
 pub(crate) const SLOP: f32 = 1e-4;
+/// How much better than a face an edge must be, to count instead of it.
+const FACE_BIAS: f32 = 0.2 * SLOP;
 /// The overlap that a second wall of a corner is allowed.
 const CORNER_SLOP: f32 = 0.15 * SLOP;
 /// The longest substep, as a share of the radius. Under a half, the axis cannot cross anything unseen.
@@ -231,11 +235,18 @@ impl Solver<'_, '_> {
     /// What must be got out of, with the feet at an offset.
     #[inline(always)]
     fn obstacle_at(&mut self, offset: Vec3) -> Option<Touch> {
+        self.deepest(offset, -CORNER_SLOP).filter(|touch| self.is_obstacle(touch))
+    }
+
+    /// Whether a touch is too deep to be left alone.
+    #[inline(always)]
+    fn is_obstacle(&self, touch: &Touch) -> bool {
         // In a shallow corner, a second wall that is let in by the whole slop makes the character
         // shiver along the first. With more walls than that, it is more important to finish.
-        let strict = (1..=3).contains(&self.space.cache.obstacles.len());
-        let touch = self.deepest(offset, if strict { -CORNER_SLOP } else { -SLOP });
-        touch.filter(|touch| touch.amount < -SLOP || !self.is_walkable(touch.normal))
+        let is_strict = || {
+            (1..=3).contains(&self.space.cache.obstacles.len()) && !self.is_walkable(touch.normal)
+        };
+        touch.amount < -CORNER_SLOP && (touch.amount < -SLOP || is_strict())
     }
 
     /// Whether a capsule of this height is free with its feet at an offset.
@@ -245,7 +256,7 @@ impl Solver<'_, '_> {
 
     /// The highest places to rest within a band of heights, for feet at an offset.
     #[inline]
-    pub fn footing(&mut self, offset: Vec3, band: Band) -> queries::Footing {
+    pub fn footing(&mut self, offset: Vec3, band: Band) -> rests::Footing {
         self.space.footing(self.feet() + offset, self.body.up, self.dimensions, band)
     }
 

@@ -1,13 +1,15 @@
 //! Gathered primitives, four to a block, under two layers of boxes.
 //!
+//! The static ones come first and are kept. Those that move follow, and are replaced as they move.
+//!
 //! Most of what is gathered is never touched, so a block's planes are worked out only when a query
 //! first meets one of its boxes.
 
 use super::Touch;
 use super::block::{Block, Placed};
 use super::extent::{Boxes, Extent};
-use super::kernel::Found;
-use super::lanes::{self, V4};
+use super::kernel::{Found, Probe};
+use super::lanes::{self, F4, V4};
 use crate::geometry::{PlacedVolume, Primitive, Receiver, Source};
 use crate::math::Transform;
 use crate::math::scalar::max;
@@ -22,10 +24,6 @@ struct Owner {
 
 #[derive(Debug, Default)]
 pub(super) struct Set {
-    /// Every primitive that reaches into this box is here.
-    pub covers: Extent,
-    /// The same for the volumes.
-    pub covers_volumes: Extent,
     pub volumes: Vec<PlacedVolume>,
     primitives: Vec<Placed>,
     /// For each block, the boxes of its primitives, and whether it has been filled.
@@ -35,6 +33,8 @@ pub(super) struct Set {
     /// Never shortened, so it may hold old blocks. No lane of those is read before it is filled anew.
     blocks: Vec<Block>,
     owners: Vec<Owner>,
+    /// How many of the primitives are static, and how many of the owners.
+    fixed: (usize, usize),
     /// Takes the current body's coordinates to the space's.
     placement: Transform,
     anchor: DVec3,
@@ -53,13 +53,36 @@ impl Set {
         }
     }
 
+    /// Replaces everything by the static primitives and the volumes that `gather` reports.
     #[inline]
-    pub fn clear(&mut self, anchor: DVec3) {
+    pub fn replace_fixed(&mut self, anchor: DVec3, gather: impl FnOnce(&mut Self)) {
+        self.volumes.clear();
         self.primitives.clear();
         self.boxes.clear();
-        self.groups.clear();
         self.owners.clear();
-        self.anchor = anchor;
+        (self.anchor, self.fixed) = (anchor, (0, 0));
+        gather(self);
+        self.seal();
+        self.fixed = (self.primitives.len(), self.owners.len());
+    }
+
+    /// Replaces the moving primitives by those that `gather` reports.
+    #[inline]
+    pub fn replace_moving(&mut self, gather: impl FnOnce(&mut Self)) {
+        let (count, owners) = self.fixed;
+        let had_any = self.owners.len() > owners;
+        if had_any {
+            self.primitives.truncate(count);
+            self.boxes.truncate(count.div_ceil(4));
+            self.owners.truncate(owners);
+            for at in count..count.next_multiple_of(4) {
+                self.boxes[at / 4].0.set(at % 4, Extent::default());
+            }
+        }
+        gather(self);
+        if had_any || self.owners.len() > owners {
+            self.seal();
+        }
     }
 
     pub fn begin(&mut self, source: &Source, is_character: bool) {
@@ -77,11 +100,14 @@ impl Set {
         self.owners.iter().map(|owner| &owner.surface)
     }
 
-    /// Makes the set ready for queries, once all its primitives are in.
-    pub fn seal(&mut self) {
-        self.groups.resize(self.boxes.len().div_ceil(4), Boxes::NONE);
-        for (at, (boxes, _)) in self.boxes.iter().enumerate() {
-            self.groups[at / 4].set(at % 4, boxes.union());
+    /// Makes what has been added after the static primitives ready for queries.
+    #[inline(never)]
+    fn seal(&mut self) {
+        self.groups.truncate(self.fixed.0 / 16);
+        for four in self.boxes[4 * self.groups.len()..].chunks(4) {
+            let mut group = Boxes::NONE;
+            (0..4).zip(four).for_each(|(lane, (boxes, _))| group.set(lane, boxes.union()));
+            self.groups.push(group);
         }
         if self.blocks.len() < self.boxes.len() {
             self.blocks.resize(self.boxes.len(), Block::default());
@@ -121,17 +147,33 @@ impl Set {
         &self.blocks[at]
     }
 
-    /// The lanes of a block whose boxes are within `reach` of a box.
+    /// The lanes of a block whose boxes may be within `margin` of a capsule.
     #[inline(always)]
-    pub fn within(&self, at: usize, core: &Extent, reach: f32) -> u32 {
-        self.boxes[at].0.within(core, reach)
+    pub fn within(&self, at: usize, probe: &Probe, margin: F4) -> u32 {
+        probe.may_touch_boxes(&self.boxes[at].0, margin)
     }
 
-    /// One lane of what a kernel found in a block.
+    /// A touch on the face of one lane of a block.
+    #[inline]
+    fn on_face(&self, at: usize, lane: usize, amount: f32, point: Vec3, face: Vec3) -> Touch {
+        let Placed { index, owner, .. } = self.primitives[4 * at + lane];
+        let Owner { key, surface, is_character } = self.owners[owner as usize];
+        let id = PrimitiveId { body: key, index };
+        Touch { amount, point, normal: face, face, on_face: true, is_character, id, surface }
+    }
+
+    /// One lane of what a kernel found on the faces of a block.
+    #[inline]
+    pub fn face_touch(&self, at: usize, found: &Found, lane: usize) -> Touch {
+        let face = found.face.lane(lane);
+        let point = found.point.lane(lane) + face * self.blocks[at].radius[lane];
+        self.on_face(at, lane, found.amount.as_array()[lane], point, face)
+    }
+
+    /// One lane of what a kernel found on the edges of a block.
     #[inline]
     pub fn touch(&self, at: usize, found: &Found, lane: usize) -> Touch {
-        let Placed { radius, index, owner, .. } = self.primitives[4 * at + lane];
-        let owner = &self.owners[owner as usize];
+        let radius = self.blocks[at].radius[lane];
         let (mut normal, mut face) = (found.normal.lane(lane), found.face.lane(lane));
         // An edge that is met along its face's normal is as good as the face.
         let on_face = normal.dot(face) > 0.99999;
@@ -140,15 +182,12 @@ impl Set {
         } else if radius > 0.0 || face == Vec3::ZERO {
             face = normal;
         }
+        let (amount, point) =
+            (found.amount.as_array()[lane], found.point.lane(lane) + normal * radius);
         Touch {
-            amount: found.amount.as_array()[lane],
-            point: found.point.lane(lane) + normal * radius,
             normal,
-            face,
             on_face: on_face || radius > 0.0,
-            is_character: owner.is_character,
-            id: PrimitiveId { body: owner.key, index },
-            surface: owner.surface,
+            ..self.on_face(at, lane, amount, point, face)
         }
     }
 }
@@ -179,6 +218,8 @@ impl Receiver for Set {
             self.boxes.push((Boxes::NONE, false));
         }
         let bounds = Extent::spanning(a, b).union(&Extent::spanning(c, c));
-        self.boxes[at / 4].0.set(at % 4, bounds.grown(Vec3::splat(radius)));
+        let (boxes, is_filled) = &mut self.boxes[at / 4];
+        boxes.set(at % 4, bounds.grown(Vec3::splat(radius)));
+        *is_filled = false;
     }
 }

@@ -32,14 +32,13 @@ const ALLOWANCE: f32 = 0.03;
 pub(crate) struct Cache {
     anchor: DVec3,
     source: Option<(Revision, Layers)>,
-    pub(super) fixed: Set,
-    pub(super) moving: Set,
+    pub(super) covered: Covered,
+    pub(super) set: Set,
     pub(super) movers: Movers,
     pub(super) touches: Vec<Touch>,
     pub(super) rests: Vec<Touch>,
     order: Vec<(PrimitiveId, usize)>,
-    /// Blocks whose edges may matter: which set, which block, which lanes, and the bound that their planes give.
-    pub(super) edges: Vec<(usize, usize, u32, F4)>,
+    pub(super) suspects: Vec<Suspect>,
     pub(super) obstacles: Vec<Obstacle>,
     pub contacts: Vec<Contact>,
     /// The answer to a move's own question.
@@ -53,13 +52,13 @@ impl Default for Cache {
         Self {
             anchor: DVec3::ZERO,
             source: None,
-            fixed: Set::with_capacity(128),
-            moving: Set::with_capacity(32),
+            covered: Covered::default(),
+            set: Set::with_capacity(160),
             movers: Movers::default(),
             touches: Vec::with_capacity(16),
             rests: Vec::with_capacity(16),
             order: Vec::with_capacity(16),
-            edges: Vec::with_capacity(32),
+            suspects: Vec::with_capacity(32),
             obstacles: Vec::with_capacity(super::planes::MAX_OBSTACLES),
             contacts: Vec::with_capacity(8),
             nearby: Vec::with_capacity(16),
@@ -68,12 +67,31 @@ impl Default for Cache {
     }
 }
 
+/// The boxes in which everything of each kind has been gathered.
+#[derive(Debug, Default)]
+pub(super) struct Covered {
+    fixed: Extent,
+    pub moving: Extent,
+    pub volumes: Extent,
+}
+
+/// Some lanes of a block, which a query has yet to rule out.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Suspect {
+    pub at: usize,
+    pub lanes: u32,
+    /// The gap to each one's plane, or the rest on it. No edge is nearer, or higher.
+    pub bound: F4,
+}
+
 /// A question about what is near the capsule.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Nearby {
     pub capsule: LocalCapsule,
     pub velocity: Vec3,
     pub reach: f32,
+    /// Whether to leave out edges that a face hides, such as the seams of a flat wall.
+    pub is_seamless: bool,
 }
 
 pub(crate) struct Space<'a> {
@@ -107,9 +125,9 @@ impl Space<'_> {
         let cache = &mut *self.cache;
         if anchor != cache.anchor || source != cache.source {
             (cache.anchor, cache.source) = (anchor, source);
-            (cache.fixed.covers, cache.fixed.covers_volumes) = Default::default();
+            cache.covered = Covered::default();
         }
-        cache.moving.covers = Extent::default();
+        cache.covered.moving = Extent::default();
         cache.movers.reset();
         (cache.asked, self.anything_moves) = (None, true);
     }
@@ -144,17 +162,17 @@ impl Space<'_> {
 
     /// Gathers what a query needs, if it must, and then also what the other kind of query will need.
     #[inline(always)]
-    pub(super) fn cover(&mut self, extent: &Extent, next_query: Vec3) {
-        if !self.cache.fixed.covers.contains(extent) {
-            self.gather_fixed(&extent.swept(next_query));
+    pub(super) fn cover(&mut self, extent: &Extent, next_query: impl Fn() -> Vec3) {
+        if !self.cache.covered.fixed.contains(extent) {
+            self.gather_fixed(&extent.swept(next_query()));
         }
         self.cover_moving(extent, next_query);
     }
 
     #[inline(always)]
-    pub(super) fn cover_moving(&mut self, extent: &Extent, next_query: Vec3) {
-        if self.anything_moves && !self.cache.moving.covers.contains(extent) {
-            self.gather_moving(extent.swept(next_query).grown(Vec3::splat(PADDING)));
+    pub(super) fn cover_moving(&mut self, extent: &Extent, next_query: impl Fn() -> Vec3) {
+        if self.anything_moves && !self.cache.covered.moving.contains(extent) {
+            self.gather_moving(extent.swept(next_query()).grown(Vec3::splat(PADDING)));
         }
     }
 
@@ -172,12 +190,12 @@ impl Space<'_> {
         let is_near = capsule.grown(Vec3::splat(KEPT_TOGETHER)).contains(extent);
         let covers = self.padded(if is_near { extent.union(&capsule) } else { *extent });
         let region = self.region(covers);
-        let Cache { fixed, anchor, .. } = &mut *self.cache;
-        fixed.clear(*anchor);
-        fixed.volumes.clear();
-        (fixed.covers, fixed.covers_volumes) = (covers, covers);
-        self.geometry.gather(&region, &mut Sink::new(fixed));
-        fixed.seal();
+        let Cache { set, anchor, covered, .. } = &mut *self.cache;
+        (covered.fixed, covered.volumes) = (covers, covers);
+        set.replace_fixed(*anchor, |set| self.geometry.gather(&region, &mut Sink::new(set)));
+        if self.anything_moves {
+            self.pose_movers_again();
+        }
     }
 
     #[inline]
@@ -199,7 +217,11 @@ impl Space<'_> {
         if self.cache.asked != Some(question) {
             // Whether this is asked at all can depend on the cache, so it is not counted.
             let examined = self.examined;
-            self.touches(&question.capsule, question.reach);
+            if question.is_seamless {
+                self.seamless_touches(&question.capsule, question.reach);
+            } else {
+                self.touches(&question.capsule, question.reach);
+            }
             self.examined = examined;
             self.contacts_nearby(question.velocity);
             self.cache.asked = Some(question);
@@ -215,9 +237,8 @@ impl Space<'_> {
         reach: f32,
         kind: impl Fn(&Surface) -> bool,
     ) -> bool {
-        let axis = Extent::spanning(capsule.start, capsule.start + capsule.up * capsule.length);
-        self.cover(&axis.grown(Vec3::splat(capsule.radius + reach)), Vec3::ZERO);
-        self.cache.fixed.surfaces().any(&kind) || self.cache.moving.surfaces().any(&kind)
+        self.cover(&capsule.extent(reach), Vec3::default);
+        self.cache.set.surfaces().any(kind)
     }
 
     /// The latest touches as contacts, in order of id.

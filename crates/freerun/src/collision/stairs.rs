@@ -4,7 +4,7 @@
 //! step if, a little further on and within the step height, there is a top with room to stand.
 
 use super::planes::{self, Obstacle, Plane};
-use super::queries::Footing;
+use super::rests::Footing;
 use super::{Band, Response, SLOP, Solver, Touch};
 use crate::Vec3;
 use crate::math::scalar::{max, min};

@@ -4,9 +4,9 @@
 //! step of the present footing, so horizontal speed is the same on flats, slopes and stairs.
 
 use super::planes::{self, MAX_OBSTACLES, Obstacle, Plane};
-use super::queries::Footing;
+use super::rests::Footing;
 use super::stairs::STAIR_ALLOWANCE;
-use super::{Band, Ground, MAX_STRETCH, Response, SLOP, Solver, Touch, Travelled};
+use super::{Band, Ground, MAX_STRETCH, Response, SLOP, Solver, Touch, Travelled, touches};
 use crate::Vec3;
 use crate::math::scalar::{clamp, max, min};
 
@@ -17,6 +17,11 @@ const FINE_PARTS: u32 = 4;
 const SUPPORT_GAP: f32 = 5e-3;
 /// A contact whose normal has less than this along up is with a wall, and bears nothing.
 const LEAST_SUPPORT: f32 = 0.015;
+
+/// Open ground that bends away by more than this in one substep, in metres, is looked for as a stair is.
+const GENTLE_DROP: f32 = 0.02;
+/// A capsule that is this near a floor is on it. Rounding then cannot stir one that stands still.
+const ON_THE_FLOOR: f32 = 0.1 * SLOP;
 
 /// What came of trying one horizontal offset.
 enum Trial {
@@ -35,6 +40,8 @@ enum Trial {
 struct Walker {
     velocity: Vec3,
     gravity: Vec3,
+    /// The normal of the ground, unless that is known not to be open: it is steep, or the edge of a step.
+    open_ground: Option<Vec3>,
     /// The most that the ground may rise or fall in a horizontal metre.
     grade: f32,
     /// Whether to leave alone any stair that the capsule would have to rise past itself for.
@@ -69,8 +76,16 @@ impl Solver<'_, '_> {
             }
             let usual = self.dimensions.max_grade;
             let grade = if is_steep { max(usual, 1.0 / normal.dot(up)) } else { usual };
-            let walker =
-                Walker { velocity: *velocity, gravity, grade, keeps_low: false, is_coarse };
+            let on_face = footing < self.dimensions.radius * (1.0 - self.dimensions.min_floor_up);
+            let open_ground = (on_face && !is_steep).then_some(normal);
+            let walker = Walker {
+                velocity: *velocity,
+                gravity,
+                open_ground,
+                grade,
+                keeps_low: false,
+                is_coarse,
+            };
             let offset = match self.tread(target, footing, &walker) {
                 Trial::Arrived(offset) => offset,
                 Trial::TooLong => {
@@ -193,11 +208,10 @@ impl Solver<'_, '_> {
         };
         let band = Band { low: footing - stair, high, slope };
         self.space.cache.obstacles.clear();
-        // Already on the edge of a step, the ground is known not to be open.
-        let open = footing < self.dimensions.radius * (1.0 - self.dimensions.min_floor_up);
         let mut at = target;
         for _ in 0..MAX_OBSTACLES {
-            let trial = if open { self.try_open_ground(at, &band) } else { None };
+            let trial =
+                walker.open_ground.and_then(|ground| self.try_open_ground(at, ground, &band));
             match trial.unwrap_or_else(|| self.try_any_ground(at, band, walker, true)) {
                 Trial::Blocked => {}
                 outcome => return outcome,
@@ -213,19 +227,33 @@ impl Solver<'_, '_> {
     }
 
     /// Tries a horizontal offset on the faces of the ground alone. It gives up if anything low is in the way.
+    ///
+    /// The ground usually goes on as it is. Then one query finds both the floor, and that the way is free.
     #[inline(always)]
-    fn try_open_ground(&mut self, at: Vec3, band: &Band) -> Option<Trial> {
-        let (up, feet) = (self.body.up, self.feet() + at);
-        let floor = self.space.floor_face(feet, up, self.dimensions, band)?;
-        let offset = at + up * self.space.cache.rests[floor].amount;
-        let touch = self.obstacle_at(offset);
-        let floor = self.space.cache.rests[floor];
-        let Some(touch) = &touch else {
-            return Some(self.arrive(offset, Some(&floor)));
-        };
-        let is_wall = (touch.point - feet).dot(up) > band.high
-            || self.is_skirting(offset, touch, band.high - floor.amount);
-        is_wall.then(|| self.block(at, touch, floor.normal))
+    fn try_open_ground(&mut self, at: Vec3, ground: Vec3, band: &Band) -> Option<Trial> {
+        let up = self.body.up;
+        let mut rise = -at.dot(ground) / ground.dot(up);
+        for _ in 0..2 {
+            let offset = at + up * rise;
+            let capsule = self.capsule(offset, self.body.height);
+            let deepest = *self.space.deepest(&capsule, GENTLE_DROP)?;
+            let is_floor = |touch: &Touch| {
+                touch.on_face && self.is_walkable(touch.normal) && self.is_walkable(touch.face)
+            };
+            let floors = self.space.cache.touches.iter().filter(|touch| is_floor(touch));
+            let floor = if is_floor(&deepest) { deepest } else { *touches::deepest(floors)? };
+            if floor.amount.abs() > ON_THE_FLOOR {
+                rise -= floor.amount / floor.normal.dot(up);
+                if rise.abs() < band.slope { continue } else { break }
+            }
+            if !self.is_obstacle(&deepest) {
+                return Some(self.arrive(offset, Some(&floor)));
+            }
+            let is_wall = (deepest.point - self.feet()).dot(up) > band.high
+                || self.is_skirting(offset, &deepest, band.high - rise);
+            return is_wall.then(|| self.block(at, &deepest, floor.normal));
+        }
+        None
     }
 
     /// Tries a horizontal offset among steps and edges.

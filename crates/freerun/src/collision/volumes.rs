@@ -27,36 +27,35 @@ impl Space<'_> {
     #[inline(always)]
     pub fn cover_capsule(&mut self, from: DVec3, to: DVec3, up: Vec3, height: f32, radius: f32) {
         let feet = Extent::spanning(self.local(from), self.local(to));
-        let axis = feet.shifted(up * radius).swept(up * (height - 2.0 * radius));
-        self.cover_volumes_in(&axis.grown(Vec3::splat(radius)));
+        self.cover_volumes_in(&feet.capsules(up, radius, height - radius, radius));
     }
 
     #[inline(always)]
     fn cover_volumes_in(&mut self, extent: &Extent) {
-        if !self.cache.fixed.covers_volumes.contains(extent) {
+        if !self.cache.covered.volumes.contains(extent) {
             self.gather_volumes(extent);
         }
-        self.cover_moving(extent, Vec3::ZERO);
+        self.cover_moving(extent, Vec3::default);
     }
 
     /// Gathers volumes alone. The box round a fast character's path can hold half a level's triangles.
     #[inline(never)]
     fn gather_volumes(&mut self, extent: &Extent) {
         let covers = self.padded(*extent);
-        let (region, fixed) = (self.region(covers), &mut self.cache.fixed);
-        fixed.volumes.clear();
-        fixed.covers_volumes = covers;
-        self.geometry.gather(&region, &mut Sink::new(&mut fixed.volumes));
+        self.cache.covered.volumes = covers;
+        let (region, volumes) = (self.region(covers), &mut self.cache.set.volumes);
+        volumes.clear();
+        self.geometry.gather(&region, &mut Sink::new(volumes));
     }
 
     #[inline]
     pub fn has_volumes(&self) -> bool {
-        !(self.cache.fixed.volumes.is_empty() && self.cache.movers.volumes.is_empty())
+        !(self.cache.set.volumes.is_empty() && self.cache.movers.volumes.is_empty())
     }
 
     /// The volumes that were asked for and perhaps others, in no set order.
     pub fn volumes(&self) -> impl Iterator<Item = &PlacedVolume> {
-        self.cache.fixed.volumes.iter().chain(&self.cache.movers.volumes)
+        self.cache.set.volumes.iter().chain(&self.cache.movers.volumes)
     }
 
     pub fn volume(&self, key: BodyKey) -> Option<&PlacedVolume> {

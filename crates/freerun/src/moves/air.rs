@@ -52,6 +52,7 @@ impl<G: Game> Move<G> for Air {
         NAME
     }
 
+    #[inline]
     fn prepare(&self, character: &mut Character<'_, G>) {
         if character.is_grounded() {
             character.moves().air = Memory::ON_THE_GROUND;
@@ -64,6 +65,7 @@ impl<G: Game> Move<G> for Air {
         self.prepare(character);
     }
 
+    #[inline]
     fn should_start(&self, character: &mut Character<'_, G>) -> Option<Reason> {
         let reason = match character.state().moves.air.path {
             Path::Jump { .. } => "jump",

@@ -99,6 +99,7 @@ impl<G: Game> Move<G> for Blink {
         tuning.blink.enabled
     }
 
+    #[inline]
     fn prepare(&self, character: &mut Character<'_, G>) {
         let (rules, recharge) = (character.rules(), character.tuning().blink.recharge);
         let memory = &mut character.moves().blink;
@@ -119,6 +120,7 @@ impl<G: Game> Move<G> for Blink {
         self.prepare(character);
     }
 
+    #[inline]
     fn should_start(&self, character: &mut Character<'_, G>) -> Option<Reason> {
         if !character.take_press(Button::Blink) {
             return None;

@@ -59,6 +59,7 @@ impl<G: Game> Move<G> for Jump {
         "jump"
     }
 
+    #[inline]
     fn prepare(&self, character: &mut Character<'_, G>) {
         let (rules, jump) = (character.rules(), &character.tuning().jump);
         let (pressed, grounded) = (character.pressed(Button::Jump), character.is_grounded());

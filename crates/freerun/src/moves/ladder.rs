@@ -71,6 +71,7 @@ impl<G: Game> Move<G> for Ladder {
         tuning.ladder.enabled
     }
 
+    #[inline]
     fn prepare(&self, character: &mut Character<'_, G>) {
         count_down(&mut character.later().ladder.delay);
         count_down(&mut character.later().ladder.edge);
@@ -84,6 +85,7 @@ impl<G: Game> Move<G> for Ladder {
         self.prepare(character);
     }
 
+    #[inline]
     fn should_start(&self, character: &mut Character<'_, G>) -> Option<Reason> {
         if character.later().ladder.delay > 0 {
             return None;

@@ -74,6 +74,7 @@ impl<G: Game> Move<G> for Ledge {
         tuning.ledge.enabled
     }
 
+    #[inline]
     fn prepare(&self, character: &mut Character<'_, G>) {
         count_down(&mut character.later().ledge.delay);
     }
@@ -82,6 +83,7 @@ impl<G: Game> Move<G> for Ledge {
         self.prepare(character);
     }
 
+    #[inline]
     fn should_start(&self, character: &mut Character<'_, G>) -> Option<Reason> {
         let (up, rise) = (character.up(), character.velocity().dot(character.up()));
         let unwilling = character.held(Button::Crouch) || character.later().ledge.delay > 0;
@@ -170,16 +172,14 @@ fn find_grip<G: Game>(
     highest: f32,
 ) -> Option<Contact> {
     let (tuning, up) = (character.tuning(), character.up());
-    let (feet, min_floor_up) =
-        (character.state().position().offset(offset), scalar::cos(tuning.body.max_slope));
+    let feet = character.state().position().offset(offset);
     let (reach, depth) = (tuning.body.radius + tuning.ledge.reach, highest + PEEK - lowest);
     let eye = feet.offset(up * (highest + PEEK));
     let mut nearest_top = |across: f32, down: f32| {
-        let nearby = character.near_point(eye, (across * across + down * down).sqrt());
+        let nearby = character.floors_near(eye, (across * across + down * down).sqrt());
         let tops = nearby.iter().filter(|top| {
             let to_edge = feet.to(top.point);
-            top.face_normal.dot(up) >= min_floor_up
-                && (lowest..=highest + 1e-3).contains(&to_edge.dot(up))
+            (lowest..=highest + 1e-3).contains(&to_edge.dot(up))
                 && to_edge.reject(up).length() <= reach
                 && !(top.is_character || top.surface.no_mantle)
         });

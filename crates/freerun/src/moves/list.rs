@@ -1,12 +1,13 @@
 //! The built-in moves in order of priority, and how a game edits that list.
 
+use super::lineup::{Named, Place};
 use crate::{Error, Game, Move, Name};
 use std::sync::Arc;
 
 /// Hands every built-in move to a macro, highest priority first.
 ///
 /// A new move is one line here: `module::Move { Tuning, Memory }`. That gives it a table in
-/// [`Tuning`](crate::Tuning) and a place in the state, both under its module's name. The lines with
+/// [`Tuning`](crate::Tuning) and a place in the state, both under its module's name, which must be its own. The lines with
 /// no braces are the first release's, whose tables and memories have fixed places in stored data.
 macro_rules! with_built_in_moves {
     ($then:ident) => {
@@ -35,26 +36,6 @@ macro_rules! with_built_in_moves {
 
 pub(crate) use with_built_in_moves;
 
-/// A move under its name.
-pub(crate) type Named<G> = (Name, Arc<dyn Move<G>>);
-
-/// A move that the tuning enables.
-pub(crate) struct Enabled<G: Game> {
-    pub named: Named<G>,
-    /// The moves that may take over from it, highest priority first. A step asks only these.
-    pub challengers: Vec<Named<G>>,
-}
-
-impl<G: Game> Enabled<G> {
-    pub fn all(moves: &[Named<G>]) -> Arc<[Self]> {
-        let enabled = moves.iter().enumerate().map(|(place, named)| {
-            let challengers = moves[..place].iter().filter(|(name, _)| named.1.yields_to(*name));
-            Self { named: named.clone(), challengers: challengers.cloned().collect() }
-        });
-        enabled.collect()
-    }
-}
-
 /// A game's moves, highest priority first. [`Game::moves`] edits the list.
 ///
 /// It starts as the built-in moves, in the order that [`Rules::move_names`](crate::Rules::move_names)
@@ -72,6 +53,7 @@ pub struct Moves<G: Game = ()> {
 
 struct Entry<G: Game> {
     value: Arc<dyn Move<G>>,
+    built_in: Option<Place>,
     /// Whether it is a built-in move added since the first release.
     is_later: bool,
 }
@@ -87,6 +69,7 @@ macro_rules! entries {
     ($($module:ident::$move:ident $({ $tuning:ident, $memory:ident })?,)*) => {
         vec![$(Entry {
             value: Arc::new(super::$module::$move),
+            built_in: Some(Place::$move),
             is_later: !concat!($(stringify!($tuning))?).is_empty(),
         }),*]
     };
@@ -132,7 +115,7 @@ impl<G: Game> Moves<G> {
 
     fn insert(&mut self, place: usize, new: impl Move<G>) -> &mut Self {
         let name = new.name();
-        self.list.insert(place, Entry { value: Arc::new(new), is_later: false });
+        self.list.insert(place, Entry { value: Arc::new(new), built_in: None, is_later: false });
         self.list.retain(|entry| !(entry.is_later && entry.value.name() == name));
         self
     }
@@ -150,12 +133,12 @@ impl<G: Game> Moves<G> {
             return Err(Error::new("move", format!("\"{name}\" is not in the list of moves")));
         }
         let mut checked = Checked { moves: Vec::new(), signature: (Vec::new(), self.removed) };
-        for Entry { value, is_later } in self.list {
+        for Entry { value, built_in, is_later } in self.list {
             let name = Name::checked("move", value.name())?;
-            let unique = checked.moves.iter().all(|(other, _)| *other != name);
+            let unique = checked.moves.iter().all(|other| other.name != name);
             Error::unless(unique, "move", format_args!("\"{name}\" is in the list twice"))?;
             checked.signature.0.extend((!is_later).then_some(name));
-            checked.moves.push((name, value));
+            checked.moves.push(Named { name, entry: value, built_in });
         }
         Ok(checked)
     }

@@ -44,6 +44,7 @@ impl<G: Game> Move<G> for Mantle {
         tuning.mantle.enabled
     }
 
+    #[inline]
     fn prepare(&self, character: &mut Character<'_, G>) {
         count_down(&mut character.moves().mantle.delay);
     }
@@ -52,6 +53,7 @@ impl<G: Game> Move<G> for Mantle {
         self.prepare(character);
     }
 
+    #[inline]
     fn should_start(&self, character: &mut Character<'_, G>) -> Option<Reason> {
         if character.is_grounded() || character.moves().mantle.delay > 0 {
             return None;

@@ -6,6 +6,7 @@ pub(crate) mod grapple;
 pub(crate) mod jump;
 pub(crate) mod ladder;
 pub(crate) mod ledge;
+mod lineup;
 mod list;
 pub(crate) mod mantle;
 pub(crate) mod rail;
@@ -21,8 +22,9 @@ pub(crate) mod wall_run;
 pub(crate) mod wingsuit;
 pub(crate) mod zipline;
 
+pub(crate) use lineup::{Enabled, Lineup, Named};
 pub use list::Moves;
-pub(crate) use list::{Enabled, Named, with_built_in_moves};
+pub(crate) use list::with_built_in_moves;
 
 use crate::math::scalar::parts;
 use crate::{Ability, Appearance, Character, Event, Game, Name, State, Tuning, Vec3};

@@ -35,6 +35,7 @@ impl<G: Game> Move<G> for Rail {
         tuning.rail.enabled
     }
 
+    #[inline]
     fn should_start(&self, character: &mut Character<'_, G>) -> Option<Reason> {
         let mut grip = std::mem::take(&mut character.later().rail);
         if character.is_grounded() {

@@ -46,6 +46,7 @@ impl<G: Game> Move<G> for Slide {
         tuning.slide.enabled
     }
 
+    #[inline]
     fn should_start(&self, character: &mut Character<'_, G>) -> Option<Reason> {
         let slide = &character.tuning().slide;
         let least = max(slide.min_speed - 1e-3, slide.exit_speed);

@@ -66,6 +66,7 @@ impl<G: Game> Move<G> for SlideJump {
         tuning.slide_jump.enabled
     }
 
+    #[inline]
     fn prepare(&self, character: &mut Character<'_, G>) {
         let tuning = character.tuning();
         count_down(&mut character.moves().slide_jump.cooldown);

@@ -38,6 +38,7 @@ impl<G: Game> Move<G> for Stim {
         tuning.stim.enabled
     }
 
+    #[inline]
     fn prepare(&self, character: &mut Character<'_, G>) {
         let (rules, stim) = (character.rules(), &character.tuning().stim);
         count_down(&mut character.moves().stim.cooldown);

@@ -68,6 +68,7 @@ impl<G: Game> Move<G> for Swim {
         tuning.swim.enabled
     }
 
+    #[inline]
     fn prepare(&self, character: &mut Character<'_, G>) {
         // A rope goes on pulling in water, which must then hold the character up and back.
         if character.state().mode() == grapple::NAME
@@ -83,6 +84,7 @@ impl<G: Game> Move<G> for Swim {
         }
     }
 
+    #[inline]
     fn should_start(&self, character: &mut Character<'_, G>) -> Option<Reason> {
         (depth(character)? >= CHEST * floating_depth(character)).then_some("deep")
     }

@@ -71,6 +71,7 @@ impl<G: Game> Move<G> for Vault {
         tuning.vault.enabled
     }
 
+    #[inline]
     fn should_start(&self, character: &mut Character<'_, G>) -> Option<Reason> {
         let velocity = character.level(character.velocity());
         let least = character.tuning().vault.min_speed - ALLOWANCE;

@@ -30,6 +30,7 @@ impl<G: Game> Move<G> for Walk {
         NAME
     }
 
+    #[inline]
     fn should_start(&self, character: &mut Character<'_, G>) -> Option<Reason> {
         character.is_grounded().then_some("grounded")
     }

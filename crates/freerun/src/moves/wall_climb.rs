@@ -56,6 +56,7 @@ impl<G: Game> Move<G> for WallClimb {
         tuning.wall_climb.enabled
     }
 
+    #[inline]
     fn prepare(&self, character: &mut Character<'_, G>) {
         character.later().wall_climb.spent &= !character.is_grounded();
     }
@@ -64,6 +65,7 @@ impl<G: Game> Move<G> for WallClimb {
         self.prepare(character);
     }
 
+    #[inline]
     fn should_start(&self, character: &mut Character<'_, G>) -> Option<Reason> {
         let (climb, up) = (&character.tuning().wall_climb, character.up());
         if character.is_grounded()

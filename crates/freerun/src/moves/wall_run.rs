@@ -123,6 +123,7 @@ impl<G: Game> Move<G> for WallRun {
         tuning.wall_run.enabled
     }
 
+    #[inline]
     fn prepare(&self, character: &mut Character<'_, G>) {
         count_down(&mut character.moves().wall_run.delay);
         if let Some(lowest) = character.later().lowest_run {
@@ -139,6 +140,7 @@ impl<G: Game> Move<G> for WallRun {
         self.prepare(character);
     }
 
+    #[inline]
     fn should_start(&self, character: &mut Character<'_, G>) -> Option<Reason> {
         let run = &character.tuning().wall_run;
         let holding = character.held(Button::Sprint) && character.held(Button::Jump);
@@ -329,7 +331,7 @@ fn run_along<G: Game>(
 fn find_wall<G: Game>(character: &mut Character<'_, G>, was_out: Option<Vec3>) -> Option<Contact> {
     let (run, up) = (&character.tuning().wall_run, character.up());
     let is_wall = wall_test(character);
-    let nearby = character.nearby(run.reach);
+    let nearby = character.seamless_nearby(run.reach);
     let walls = nearby.iter().filter(|wall| is_wall(wall)).filter_map(|wall| {
         let out = wall.face_normal.reject(up).try_normalize()?;
         let squareness = wall.normal.reject(up).normalize_or_zero().dot(out);

@@ -39,12 +39,14 @@ impl<G: Game> Move<G> for Zipline {
         tuning.zipline.enabled
     }
 
+    #[inline]
     fn prepare(&self, character: &mut Character<'_, G>) {
         if character.is_grounded() && character.wants_jump() {
             character.later().zipline = LineGrip::default();
         }
     }
 
+    #[inline]
     fn should_start(&self, character: &mut Character<'_, G>) -> Option<Reason> {
         let mut grip = std::mem::take(&mut character.later().zipline);
         // A line that was let go of stays so through a landing within its reach, until a jump.

@@ -105,7 +105,7 @@ impl<G: Game> State<G> {
             ..Appearance::default()
         };
         for enabled in self.rules(rules).enabled.iter() {
-            enabled.named.1.show(self, &mut appearance);
+            enabled.named.entry.show(self, &mut appearance);
         }
         appearance
     }

@@ -126,6 +126,7 @@ impl<G: Game> Move<G> for Grapple {
         tuning.grapple.enabled
     }
 
+    #[inline]
     fn prepare(&self, character: &mut Character<'_, G>) {
         if matches!(character.moves().grapple, Memory::Stowed) && !character.held(Button::Grapple) {
             return forget_hook(character);
@@ -171,6 +172,7 @@ impl<G: Game> Move<G> for Grapple {
         self.prepare(character);
     }
 
+    #[inline]
     fn should_start(&self, character: &mut Character<'_, G>) -> Option<Reason> {
         matches!(character.moves().grapple, Memory::Attached(_)).then_some("attached")
     }

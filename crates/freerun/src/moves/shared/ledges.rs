@@ -77,7 +77,7 @@ impl<G: Game> Character<'_, G> {
     ) -> Option<Contact> {
         let (up, wish) = (self.up(), self.wish().try_normalize()?);
         let min_floor_up = self.rules().dimensions.min_floor_up;
-        let nearby = Some(self.nearby(reach)).filter(|nearby| !nearby.is_empty())?;
+        let nearby = Some(self.seamless_nearby(reach)).filter(|nearby| !nearby.is_empty())?;
         let square = scalar::cos(max_angle + ANGLE_ALLOWANCE);
         let faced = nearby.iter().filter(|wall| {
             let out = wall.normal.reject(up);

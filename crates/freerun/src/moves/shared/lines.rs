@@ -46,6 +46,7 @@ impl<G: Game> Character<'_, G> {
     /// Takes hold of the nearest line that a point of the character comes within `reach` of in this tick.
     ///
     /// Returns the line's direction there, if there is one. The speed along it is kept.
+    #[inline]
     pub fn catch_line(
         &mut self,
         grip: &mut LineGrip,
@@ -55,6 +56,21 @@ impl<G: Game> Character<'_, G> {
     ) -> Option<Vec3> {
         let ahead = point.offset(self.velocity() * self.dt());
         self.cover_volumes(point, ahead, reach);
+        if self.placed_volumes().next().is_none() {
+            *grip = LineGrip::default();
+            return None;
+        }
+        self.catch_nearest(grip, kind, point, reach)
+    }
+
+    #[inline(never)]
+    fn catch_nearest(
+        &self,
+        grip: &mut LineGrip,
+        kind: Line,
+        point: DVec3,
+        reach: f32,
+    ) -> Option<Vec3> {
         let (mut nearest, mut still_near): (Option<(f32, Bead, Vec3)>, bool) = (None, false);
         for line in self.placed_volumes().filter(|placed| placed.volume.line == Some(kind)) {
             let Some((distance, bead, direction)) = self.nearest_bead(line, point, reach) else {

@@ -102,6 +102,7 @@ impl<G: Game> Move<G> for Wingsuit {
         tuning.wingsuit.enabled
     }
 
+    #[inline]
     fn should_start(&self, character: &mut Character<'_, G>) -> Option<Reason> {
         match character.tuning().wingsuit.deploy {
             _ if character.is_grounded() => None,
