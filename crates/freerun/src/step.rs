@@ -57,7 +57,9 @@ pub fn step<'s, G: Game>(
     character.follow_world();
     character.grow_into_profile();
     character.feel_volumes();
-    if !character.state().is_frozen() {
+    if character.state().is_frozen() {
+        character.keep_mode_waiting();
+    } else {
         character.run_moves();
     }
     character.finish();

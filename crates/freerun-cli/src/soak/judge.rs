@@ -2,7 +2,8 @@
 
 use freerun::tuning::AirModel;
 use freerun::{
-    BodyKey, Capsule, DVec3, Effect, Event, Geometry, Input, Name, Rules, Scratch, State, step,
+    BodyKey, Capsule, Contact, DVec3, Effect, Event, Geometry, Input, Name, Rules, Scratch, State,
+    step,
 };
 
 use super::escape;
@@ -127,7 +128,7 @@ impl<'a> Judge<'a> {
             self.check_support()?;
         }
         self.check_release(crusher, (!placed).then_some(before))?;
-        let sample = self.sample(is_steady, placed || reshaped || !effects.is_empty());
+        let sample = self.sample(&before, is_steady, placed || reshaped || !effects.is_empty());
         self.watch.check(sample)?;
         self.check_hovering()?;
         self.check_freedom()?;
@@ -223,23 +224,26 @@ impl<'a> Judge<'a> {
         Ok(())
     }
 
-    fn sample(&mut self, is_steady: bool, is_disturbed: bool) -> Sample {
+    fn sample(&mut self, before: &Capsule, is_steady: bool, is_disturbed: bool) -> Sample {
         let (Terms { rules, geometry, .. }, state) = (self.terms, &self.state);
         let (capsule, body) = (state.capsule(rules), &rules.tuning().body);
         let saw = |kind: &str| self.scratch.events().iter().any(|event| event.kind() == kind);
         self.ground = state.ground().map(|ground| ground.id.body).or(self.ground);
         let pose = self.ground.and_then(|body| geometry.pose(body, rules.moment(state.tick())));
         let scene = self.terms.scene(state.tick());
-        let pushed = scene.platform_travel(&capsule, capsule.radius, None);
+        // It may have ducked only after a press had pushed it.
+        let mut tallest = capsule;
+        tallest.height = capsule.height.max(before.height);
+        let pushed = scene.platform_travel(&tallest, capsule.radius, None);
+        // To a rider, the level itself is what moves.
+        let is_other = |contact: &Contact| state.base().is_some_and(|base| base != contact.id.body);
+        let is_shoved = pushed > 0.0 && scene.platform_travel(&capsule, 0.0, state.base()) > 0.0
+            || self.scratch.contacts().iter().any(is_other);
         let hit = self.scratch.contacts().iter().map(|contact| contact.speed).fold(0.0, f32::max);
         // A platform can squeeze a capsule out sideways, and a walker may take several stairs in a tick.
         let sideways = SLIP + capsule.radius * if pushed > 0.0 { 1.0 } else { 0.5 };
         let on_foot = state.is_grounded() && self.crusher.is_none() && pushed == 0.0;
-        let tucked = if rules.tuning().air.crouch_lifts_feet {
-            body.height.max(capsule.height)
-        } else {
-            0.0
-        };
+        let tucked = if rules.tuning().air.crouch_lifts_feet { tallest.height } else { 0.0 };
         // A character in the air may be caught by a stair for each half radius that it goes.
         let across = capsule.velocity.reject(capsule.up).length() * rules.dt();
         let stairs = body.step_height * (1.0 + (2.0 * across / capsule.radius).floor());
@@ -252,11 +256,12 @@ impl<'a> Judge<'a> {
             own_velocity: capsule.velocity - capsule.carried,
             mode: state.mode(),
             grounded: state.is_grounded(),
+            landed: saw("landed"),
             is_steady: is_steady && !saw("take_off"),
             is_disturbed: is_disturbed || state.tick() <= self.held_until,
             changed_move: saw("started") || saw("ended") || self.in_volume_at == state.tick(),
             finished_mantle: self.scratch.events().contains(&Event::ended("mantle", "finished")),
-            is_shoved: pushed > 0.0 && scene.platform_travel(&capsule, 0.0, state.base()) > 0.0,
+            is_shoved,
             touched_speed: hit + SQUEEZE * pushed / rules.dt(),
             leeway: [sideways, if on_foot { f32::INFINITY } else { sideways + stairs + tucked }],
         }
@@ -296,8 +301,11 @@ impl<'a> Judge<'a> {
 
     fn check_freedom(&mut self) -> Verdict {
         let stays = self.linger.0.distance(self.state.position()) < escape::DISTANCE.into();
+        // A wind may pin a flyer in a corner.
+        let is_flying = ["air", "wingsuit"].iter().any(|mode| self.state.mode() == *mode);
+        let may_be_blown = is_flying && self.in_volume_at == self.state.tick();
         let lingered;
-        (self.linger, lingered) = self.prolong(self.linger, stays, LINGER_TIME);
+        (self.linger, lingered) = self.prolong(self.linger, stays && !may_be_blown, LINGER_TIME);
         if lingered {
             self.linger = Stay(self.state.position(), self.state.tick());
             if let Some(way) = escape::denied(self.terms, &self.state) {

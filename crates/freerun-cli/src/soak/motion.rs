@@ -30,6 +30,8 @@ pub struct Sample {
     pub own_velocity: Vec3,
     pub mode: Name,
     pub grounded: bool,
+    /// Whether it landed in this tick. It may have left the ground in the same one.
+    pub landed: bool,
     /// Whether the input is as in the tick before, and it did not take off.
     pub is_steady: bool,
     /// Whether the game moved it: an effect, a teleport, a volume or a spawn.
@@ -37,7 +39,7 @@ pub struct Sample {
     /// Whether a move began or ended, or a volume acted: either may set the speed for part of a tick.
     pub changed_move: bool,
     pub finished_mantle: bool,
-    /// Whether a platform that it does not ride moved against it.
+    /// Whether something that moves otherwise than what it rides came against it.
     pub is_shoved: bool,
     /// The most speed that anything touched in this tick could have given or taken.
     pub touched_speed: f32,
@@ -67,7 +69,7 @@ impl Watch {
     fn check_flicker(&mut self, last: &Sample, now: &Sample) -> Verdict {
         if !now.is_steady || now.is_disturbed {
             self.changes.clear();
-        } else if (last.mode, last.grounded) != (now.mode, now.grounded) {
+        } else if (last.mode, last.grounded) != (now.mode, now.grounded) || now.landed {
             self.changes.retain(|change| {
                 let moved = change.feet.distance(now.feet);
                 let moved = moved.min(change.feet_on_ground.distance(now.feet_on_ground));

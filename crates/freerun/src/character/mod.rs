@@ -71,7 +71,7 @@ struct Tick {
     belt: Vec3,
     /// A belt's travel, which joins the next displacement so that the two are solved as one.
     owed: Vec3,
-    /// How far it had already been carried when the drift ended.
+    /// How far it had already been carried when the speed of its drift or its base became its own.
     head_start: Vec3,
     /// Where a move wants the body to face.
     facing_lock: Option<Vec3>,

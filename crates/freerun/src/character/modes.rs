@@ -26,10 +26,20 @@ impl<'a, G: Game> Character<'a, G> {
         });
         let mode = self.choose_mode(mode, ending);
 
-        let ending = if overridden { None } else { mode.and_then(|mode| mode.entry.advance(self)) };
+        if overridden {
+            self.keep_mode_waiting();
+        }
+        let ending = mode.filter(|_| !overridden).and_then(|mode| mode.entry.advance(self));
         // What follows starts at once, so that the mode always agrees with where the character is.
         if let Some(reason) = self.tick.interruption.take().or(ending) {
             self.restart_mode(reason);
+        }
+    }
+
+    #[cold]
+    pub(crate) fn keep_mode_waiting(&mut self) {
+        if let Some(mode) = self.current_mode() {
+            mode.entry.wait(self);
         }
     }
 

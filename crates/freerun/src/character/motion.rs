@@ -3,7 +3,7 @@
 use super::Character;
 use crate::collision::{Fit, MAX_STRETCH};
 use crate::limits::MAX_SPEED;
-use crate::math::scalar::max;
+use crate::math::scalar::{max, min};
 use crate::{Event, Game, Ground, Response, Travelled, Vec3};
 use std::mem::take;
 
@@ -16,13 +16,21 @@ impl<G: Game> Character<'_, G> {
             return Travelled::default();
         }
         let was_grounded = self.is_grounded();
-        let adjustment = take(&mut self.tick.owed) - take(&mut self.tick.head_start);
-        let displacement = self.bounded(displacement + adjustment);
+        if response == Response::Climbing {
+            // A lift that has just risen against a swimmer or a climber has not been landed on.
+            self.events.pop_if(|latest| matches!(latest, Event::Landed { .. }));
+        }
+        let displacement = self.adjusted(displacement);
         let (incoming, with_belt) = (self.state.velocity, self.state.velocity + self.tick.belt);
         let mut velocity = with_belt;
         let travelled = self.solver().travel(displacement, &mut velocity, response);
         if velocity != with_belt {
             self.state.velocity = velocity - self.tick.belt;
+        }
+        // A force that outweighs gravity would take it off the ground again at once.
+        let is_lifted = self.is_grounded() && self.is_lifted();
+        if let Some(Ground { normal, .. }) = self.state.placement.ground.take_if(|_| is_lifted) {
+            self.state.velocity -= normal * min(self.state.velocity.dot(normal), 0.0);
         }
         if self.is_grounded() {
             self.touch_down(incoming, was_grounded);
@@ -42,8 +50,8 @@ impl<G: Game> Character<'_, G> {
         if self.is_pinned() {
             return Travelled::default();
         }
-        let (owed, before) = (take(&mut self.tick.owed), self.state.velocity);
-        let (displacement, gravity) = (self.bounded(displacement + owed), self.state.gravity);
+        let (before, gravity) = (self.state.velocity, self.state.gravity);
+        let displacement = self.adjusted(displacement);
         let was_grounded = self.is_grounded();
         let with_belt = self.level(before + self.tick.belt);
         let mut velocity = with_belt;
@@ -53,6 +61,13 @@ impl<G: Game> Character<'_, G> {
             self.touch_down(before, was_grounded);
         }
         travelled
+    }
+
+    /// A move's displacement, with what a belt still owes, and without what has been done for it.
+    #[inline]
+    fn adjusted(&mut self, displacement: Vec3) -> Vec3 {
+        let adjustment = take(&mut self.tick.owed) - take(&mut self.tick.head_start);
+        self.bounded(displacement + adjustment)
     }
 
     /// Whether a moving body is crushing the character, which then loses its velocity and goes nowhere.

@@ -137,7 +137,9 @@ impl<G: Game> Character<'_, G> {
             && crush.is_none()
             && stood_on != Some(body)
         {
-            self.mount(body, self.belt_underfoot());
+            // It keeps the speed of the old ground, which has already carried it for this tick.
+            let kept = self.mount(body, self.belt_underfoot());
+            self.tick.head_start += self.level(kept) * self.dt();
         }
         self.review_drift();
     }

@@ -315,8 +315,8 @@ impl Solver<'_, '_> {
         crush.take_if(|crush| was_crushed && self.come_free(*crush));
         self.space.leave_out(None);
         self.body.fit = if crush.is_some() { Fit::Crushed } else { Fit::Free };
-        // A push may have taken it off its ground, or onto other ground.
-        if pushed && crush.is_none() && self.body.ground.is_some() {
+        // A push may have taken it off its ground, or onto other ground. The sides of a wedge may have parted.
+        if crush.is_none() && self.body.ground.is_some_and(|ground| pushed || ground.wedged) {
             self.stride(Vec3::ZERO, &mut Vec3::default(), Vec3::ZERO);
             if self.body.ground.is_none() {
                 self.find_ground(longest, Vec3::ZERO);
@@ -330,7 +330,10 @@ impl Solver<'_, '_> {
     pub(super) fn give_way(&mut self, wanted: Vec3) -> Option<bool> {
         let longest = REACH_SHARE * self.dimensions.radius
             + max(wanted.length() - self.dimensions.longest_substep, 0.0);
-        let (offset, _) = [Some(Response::Glancing), None].into_iter().find_map(|response| {
+        // One who stands is pushed up a steep slope only if there is no other way.
+        let responses = [Some(Response::Upright), Some(Response::Glancing), None];
+        let responses = &responses[usize::from(self.body.ground.is_none())..];
+        let (offset, _) = responses.iter().find_map(|&response| {
             self.resolve(wanted, response).filter(|(offset, _)| offset.length() < longest)
         })?;
         let lifted = self.space.cache.obstacles.iter().any(|obstacle| obstacle.is_floor);

@@ -12,7 +12,10 @@ impl Solver<'_, '_> {
     pub fn settle(&mut self, velocity: Vec3) {
         // The character was placed in the world of the tick before, which has yet to move on.
         self.space.pose_movers(0.0);
-        self.get_out();
+        // Put among layers of mesh, it is better off beyond one of them than left where it is.
+        if !self.get_out() {
+            self.search(|solver, near| solver.free_place(near, None));
+        }
         self.body.fit = Fit::Free;
         self.find_ground(SETTLING_REACH, Vec3::ZERO);
         self.space.pose_movers(1.0);
@@ -34,12 +37,13 @@ impl Solver<'_, '_> {
         // A low place is better met by crouching than by being thrown out of it.
         for height in [standing, min(standing, self.dimensions.crouch_height)] {
             self.body.height = height;
-            if self.escape_to(direct, inside) {
+            if let Some(offset) = self.escape(direct, inside) {
+                self.shift(offset);
                 return true;
             }
         }
         self.body.height = standing;
-        self.search(inside)
+        self.search(|solver, near| solver.escape(near, inside))
     }
 
     /// The solid that the middle of the capsule is in, with the feet at an offset.
@@ -69,7 +73,7 @@ impl Solver<'_, '_> {
     }
 
     /// Tries places in rings of growing size, for when the planes contradict each other.
-    fn search(&mut self, inside: Option<BodyKey>) -> bool {
+    fn search(&mut self, place_near: impl Fn(&mut Self, Vec3) -> Option<Vec3>) -> bool {
         let up = self.body.up;
         let nearest = self.deepest(Vec3::ZERO, 0.0);
         let out = nearest
@@ -80,10 +84,9 @@ impl Solver<'_, '_> {
             [out, -out, up, side, -side, out + side, out - side, side - out, -out - side, -up];
         let mut distance = self.dimensions.radius * 0.25;
         while distance < 2.0 * self.body.height {
-            if directions
-                .into_iter()
-                .any(|direction| self.escape_to(direction.normalize_or_zero() * distance, inside))
-            {
+            let mut ring = directions.into_iter().map(|way| way.normalize_or_zero() * distance);
+            if let Some(offset) = ring.find_map(|near| place_near(self, near)) {
+                self.shift(offset);
                 return true;
             }
             distance *= 1.5;
@@ -91,25 +94,24 @@ impl Solver<'_, '_> {
         false
     }
 
-    /// Moves to the free place nearest an offset, unless that means passing through something else.
-    pub(super) fn escape_to(&mut self, near: Vec3, inside: Option<BodyKey>) -> bool {
-        let Some((offset, _)) = self.resolve(near, None) else { return false };
-        let (radius, length) = (self.dimensions.radius, offset.length());
-        if offset.distance(near) > self.body.height * 0.5 + radius
-            || (length > SLOP || inside.is_some()) && self.solid_at(offset).is_some()
-        {
-            return false;
-        }
+    /// The free place nearest an offset, if it is not far from that, nor within a solid.
+    fn free_place(&mut self, near: Vec3, inside: Option<BodyKey>) -> Option<Vec3> {
+        let (offset, _) = self.resolve(near, None)?;
+        let is_far = offset.distance(near) > self.body.height * 0.5 + self.dimensions.radius;
+        let may_be_in_solid = offset.length() > SLOP || inside.is_some();
+        (!(is_far || may_be_in_solid && self.solid_at(offset).is_some())).then_some(offset)
+    }
+
+    /// That place, unless going there means passing through something else.
+    fn escape(&mut self, near: Vec3, inside: Option<BodyKey>) -> Option<Vec3> {
+        let offset = self.free_place(near, inside)?;
         // What lies within the capsule already is what it is escaping from, so the ray starts at its skin.
-        let (direction, skin) = (offset.normalize_or_zero(), 0.97 * radius);
+        let (direction, skin) = (offset.normalize_or_zero(), 0.97 * self.dimensions.radius);
         let centre =
             self.body.position.offset(self.body.up * (self.body.height * 0.5) + direction * skin);
-        let path = Ray { ignored: inside, ..self.space.ray(centre, direction, length - skin) };
-        let clear = length <= skin || path.cast(self.space.geometry).is_none();
-        if clear {
-            self.shift(offset);
-        }
-        clear
+        let beyond = offset.length() - skin;
+        let path = Ray { ignored: inside, ..self.space.ray(centre, direction, beyond) };
+        (beyond <= 0.0 || path.cast(self.space.geometry).is_none()).then_some(offset)
     }
 
     /// Changes the height, keeping the feet where they are, unless there is no room.

@@ -23,8 +23,8 @@ pub(crate) struct Band {
 
 impl Band {
     #[inline]
-    fn holds(&self, rise: f32, height: f32, is_floor: bool) -> bool {
-        (self.low..=self.high).contains(&height) || is_floor && rise.abs() < self.slope
+    fn holds(&self, rise: f32, height: f32, is_walkable: bool) -> bool {
+        (self.low..=self.high).contains(&height) || is_walkable && rise.abs() < self.slope
     }
 
     pub fn new(low: f32, high: f32) -> Self {
@@ -95,9 +95,8 @@ impl Space<'_> {
                 let (rise, upward) =
                     (found.amount.as_array()[lane], found.normal.lane(lane).dot(up));
                 let height = rise + radius * (1.0 - upward);
-                if band.holds(rise, height, true) {
-                    let rest = set.touch(at, &found, lane);
-                    rests.extend(band.holds(rise, height, is_floor(&rest)).then_some(rest));
+                if band.holds(rise, height, upward >= dimensions.min_floor_up) {
+                    rests.push(set.touch(at, &found, lane));
                 }
             }
         }

@@ -6,9 +6,10 @@
 use super::planes::{self, MAX_OBSTACLES, Obstacle, Plane};
 use super::rests::Footing;
 use super::stairs::STAIR_ALLOWANCE;
+use super::travel::is_stalled;
 use super::{Band, Ground, MAX_STRETCH, Response, SLOP, Solver, Touch, Travelled, touches};
-use crate::Vec3;
 use crate::math::scalar::{clamp, max, min};
+use crate::{DVec3, Vec3};
 
 /// Into how many parts a substep is cut where it may have passed over a stair.
 const FINE_PARTS: u32 = 4;
@@ -53,7 +54,7 @@ struct Walker {
 impl Solver<'_, '_> {
     /// Moves by the horizontal part of `displacement`, and takes what walls block out of the horizontal `velocity`.
     pub fn stride(&mut self, displacement: Vec3, velocity: &mut Vec3, gravity: Vec3) -> Travelled {
-        let (start, up) = (self.body.position, self.body.up);
+        let (start, stood_on, up) = (self.body.position, self.body.ground, self.body.up);
         let (mut left, mut substep) = self.dimensions.substeps(displacement.reject(up));
         let fine = self.dimensions.longest_substep / FINE_PARTS as f32;
         let (mut wall, mut is_coarse) = (None, substep.length_squared() > fine * fine);
@@ -105,6 +106,9 @@ impl Solver<'_, '_> {
         }
         if self.body.ground.is_none() && wall.is_some() {
             self.stay_standing(*velocity, gravity);
+            if displacement != Vec3::ZERO && is_stalled(*velocity) {
+                self.stay_put(start, stood_on);
+            }
         }
         Travelled { moved: start.to(self.body.position), wall, downhill: None }
     }
@@ -118,10 +122,21 @@ impl Solver<'_, '_> {
         self.find_wedge_beneath();
     }
 
+    /// A walker that is stopped dead, and has got nowhere, still stands where it stood.
+    #[cold]
+    fn stay_put(&mut self, start: DVec3, stood_on: Option<Ground>) {
+        if self.body.ground.is_none()
+            && start.to(self.body.position).length() < SUPPORT_GAP
+            && self.is_supported()
+        {
+            (self.body.position, self.body.ground) = (start, stood_on);
+        }
+    }
+
     /// Stands between steep faces, if it has no ground and they bear it.
     pub(super) fn find_wedge_beneath(&mut self) {
         if self.body.ground.is_none() && self.is_supported() {
-            self.find_wedge();
+            self.find_wedge(true);
         }
     }
 
@@ -160,7 +175,7 @@ impl Solver<'_, '_> {
         *velocity = press(*velocity, 0.0);
         let mut travelled = self.travel(displacement, velocity, Response::Glancing);
         if self.body.ground.is_none() {
-            self.find_wedge();
+            self.find_wedge(true);
         }
         if self.body.ground.is_none() {
             (self.body.position, *velocity) = before;
@@ -188,11 +203,16 @@ impl Solver<'_, '_> {
     }
 
     /// Whether anything is just beneath the capsule. A moving body may have pushed it off its ground.
-    fn is_supported(&mut self) -> bool {
-        self.footing(Vec3::ZERO, Band::new(-SUPPORT_GAP, self.dimensions.radius));
+    pub(super) fn is_supported(&mut self) -> bool {
+        let (up, radius) = (self.body.up, self.dimensions.radius);
+        self.footing(Vec3::ZERO, Band::new(-SUPPORT_GAP, radius));
         self.space.cache.rests.iter().any(|rest| {
-            let upward = rest.normal.dot(self.body.up);
-            upward > LEAST_SUPPORT && rest.amount * upward > -SUPPORT_GAP
+            let gap = if rest.on_face {
+                -rest.amount * rest.normal.dot(up)
+            } else {
+                (rest.normal * radius - up * rest.amount).length() - radius
+            };
+            rest.normal.dot(up) > LEAST_SUPPORT && gap < SUPPORT_GAP
         })
     }
 
@@ -261,7 +281,11 @@ impl Solver<'_, '_> {
     fn try_any_ground(&mut self, at: Vec3, band: Band, walker: &Walker, may_perch: bool) -> Trial {
         let (up, Footing { mut floor, mut perch }) = (self.body.up, self.footing(at, band));
         perch.take_if(|_| !may_perch);
-        if perch.as_ref().or(floor.as_ref()).is_some_and(|rest| self.is_brink(rest, band, walker)) {
+        if perch
+            .as_ref()
+            .or(floor.as_ref())
+            .is_some_and(|rest| self.is_brink(at, rest, band, walker))
+        {
             (floor, perch) = (None, None);
         }
         let (on_floor, underfoot) =
@@ -340,16 +364,33 @@ impl Solver<'_, '_> {
 
     /// Whether the character is running off an edge too fast to roll round it, with no ground beyond.
     #[inline]
-    fn is_brink(&mut self, rest: &Touch, band: Band, walker: &Walker) -> bool {
+    fn is_brink(&mut self, at: Vec3, rest: &Touch, band: Band, walker: &Walker) -> bool {
         if rest.on_face || rest.amount > SLOP {
             return false;
         }
         let (up, radius) = (self.body.up, self.dimensions.radius);
         let outward = rest.normal.reject(up).normalize_or_zero();
         // A wall across the gap takes away the speed that would carry it over.
-        let speed = self.clip(walker.velocity, Response::Glancing).dot(outward);
+        let velocity = self.clip(walker.velocity, Response::Glancing);
+        let speed = velocity.dot(outward);
         speed > 0.0
             && speed * speed > walker.gravity.length() * radius
+            && !self.would_land_at_once(at, rest, band, velocity)
             && !self.has_ground_beyond(rest, band.high)
+    }
+
+    /// Whether a runner who left an edge would come down on that edge again, or on the next of a row of bumps.
+    fn would_land_at_once(&mut self, at: Vec3, edge: &Touch, band: Band, velocity: Vec3) -> bool {
+        let up = self.body.up;
+        let ground = self.body.ground.map_or(up, |ground| ground.normal);
+        let sinking = max(velocity.dot(ground) / ground.dot(up), 0.0);
+        if (velocity - up * sinking).dot(edge.normal) <= 0.0 {
+            return true;
+        }
+        let ahead = at + velocity.normalize_or_zero() * self.dimensions.radius;
+        let Footing { floor, perch } = self.footing(ahead, band);
+        perch.or(floor).is_some_and(|bump| {
+            self.is_walkable(bump.normal) && bump.amount > edge.amount - 2.0 * SUPPORT_GAP
+        })
     }
 }

@@ -7,7 +7,7 @@ use crate::math::scalar::max;
 
 /// A character moving out of the ground faster than this has not landed on it.
 const LEAVING_SPEED: f32 = 0.02;
-/// Slower than this, in m/s, a character on one slope may be held by another that it has not pressed on.
+/// Slower than this, in m/s, a character that has hit something has been stopped by it.
 const STALLED_SPEED: f32 = 0.05;
 /// Slower than this, in m/s, a surfer in a crease stands up.
 const SURFING_SPEED: f32 = 2.0;
@@ -47,6 +47,11 @@ struct Advance {
     offset: Vec3,
     /// Whether it met ground on the way.
     floored: bool,
+}
+
+#[inline]
+pub(super) fn is_stalled(velocity: Vec3) -> bool {
+    velocity.length_squared() < STALLED_SPEED * STALLED_SPEED
 }
 
 impl Solver<'_, '_> {
@@ -99,11 +104,18 @@ impl Solver<'_, '_> {
                     self.find_ground(self.dimensions.longest_substep, incoming);
                     // A leaning wall may hold it just off the floor, and then the two bear it together.
                     if self.body.ground.is_none() {
-                        self.find_wedge();
+                        self.find_wedge(false);
                     }
                 }
                 None if response == Response::Surfing && velocity.length() > SURFING_SPEED => {}
-                None if self.may_be_wedged(*velocity) => self.find_wedge(),
+                None if self.may_be_wedged(*velocity) => {
+                    // Whatever has stopped it dead must hold it, even if pressing down finds otherwise.
+                    let stopped = is_stalled(*velocity).then(|| self.wedge(false)).flatten();
+                    self.find_wedge(false);
+                    if self.body.ground.is_none() {
+                        self.body.ground = stopped.filter(|_| self.is_supported());
+                    }
+                }
                 None => {}
             }
         }
@@ -141,28 +153,38 @@ impl Solver<'_, '_> {
     #[inline]
     fn may_be_wedged(&self, velocity: Vec3) -> bool {
         let walls = &self.space.cache.obstacles;
-        (walls.len() >= 2 || velocity.length_squared() < STALLED_SPEED * STALLED_SPEED)
+        (walls.len() >= 2 || is_stalled(velocity))
             && walls.iter().any(|wall| wall.plane.normal.dot(self.body.up) > 1e-3)
     }
 
     /// Stands between steep faces, if together they hold the character up as a gentle slope would.
-    pub(super) fn find_wedge(&mut self) {
+    pub(super) fn find_wedge(&mut self, was_standing: bool) {
         // What stops the character may not be what bears its weight, so it is pressed down to see.
         self.resolve(self.body.up * (-WEDGE_PRESS * self.dimensions.radius), None);
-        let ([first, _, ..], Some(slip)) = (&self.space.cache.obstacles[..], self.slip()) else {
-            return;
-        };
-        let reaction = slip + self.body.up;
-        let walls = &self.space.cache.obstacles;
+        self.body.ground = self.wedge(was_standing);
+    }
+
+    /// The ground that the latest obstacles make together.
+    ///
+    /// A fall ends only in a gentle gully, but a walker may go on along a steeper one. With one limit
+    /// for both, a gully at that limit would drop it and catch it in turn.
+    fn wedge(&self, was_standing: bool) -> Option<Ground> {
+        let walls @ [first, _, ..] = &self.space.cache.obstacles[..] else { return None };
+        let reaction = self.slip()? + self.body.up;
         let has_floor = walls
             .iter()
             .any(|wall| self.is_walkable(wall.touch.normal) || self.is_walkable(wall.touch.face));
         let Dimensions { min_floor_up, min_crease_up, .. } = *self.dimensions;
-        if reaction.length() >= if has_floor { min_floor_up } else { min_crease_up } {
-            let Touch { id, surface, .. } = first.touch;
-            let normal = reaction.normalize_or_zero().canonical();
-            self.body.ground = Some(Ground { id, normal, surface, footing: 0.0, wedged: true });
-        }
+        let least = if has_floor || was_standing { min_floor_up } else { min_crease_up };
+        let (Touch { id, surface, .. }, normal) =
+            (first.touch, reaction.normalize_or_zero().canonical());
+        (reaction.length() >= least).then_some(Ground {
+            id,
+            normal,
+            surface,
+            footing: 0.0,
+            wedged: true,
+        })
     }
 
     /// Drops all obstacles but the walls that bear on `offset`, and reports those. Returns whether there are any.
@@ -252,6 +274,17 @@ impl Solver<'_, '_> {
         sound.then_some(Advance { offset, floored })
     }
 
+    /// How far the capsule must rise to clear a floor. Round an edge, that is less than a plane would ask.
+    #[inline]
+    fn lift_from(&self, floor: &Touch) -> f32 {
+        let (upward, radius) = (floor.normal.dot(self.body.up), self.dimensions.radius);
+        if floor.on_face {
+            return -floor.amount / upward;
+        }
+        let (distance, above) = (radius + floor.amount, (radius + floor.amount) * upward);
+        max(radius * radius - distance * distance + above * above, 0.0).sqrt() - above
+    }
+
     /// The nearest free offset to `target`, and whether ground was met. With a response, ground only lifts.
     #[inline]
     pub(super) fn resolve(
@@ -285,7 +318,7 @@ impl Solver<'_, '_> {
             }
             let is_floor = walkable && response.is_some();
             let plane = if is_floor {
-                Plane::pushing(offset, up, -touch.amount / touch.normal.dot(up))
+                Plane::pushing(offset, up, self.lift_from(&touch))
             } else {
                 Plane::pushing(offset, touch.normal, -touch.amount)
             };

@@ -81,6 +81,9 @@ pub trait Move<G: Game = ()>: Send + Sync + 'static {
         None
     }
 
+    /// Runs in place of [`advance`](Self::advance) while an effect freezes the character or moves it outright.
+    fn wait(&self, character: &mut Character<'_, G>) {}
+
     /// Runs when it stops being the mode, for any reason.
     fn end(&self, character: &mut Character<'_, G>, reason: Reason) {}
 

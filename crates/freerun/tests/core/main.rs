@@ -47,6 +47,7 @@ mod root_motion;
 mod shots;
 mod sliding;
 mod stairs;
+mod steadiness;
 mod steep_ground;
 mod strafing;
 mod swinging;

@@ -223,6 +223,14 @@ impl<G: Game> Move<G> for Grapple {
         ending.or(swung.then_some("release_angle"))
     }
 
+    fn wait(&self, character: &mut Character<'_, G>) {
+        // Otherwise all the way that the anchor goes meanwhile would count as one tick's.
+        if let Memory::Attached(rope) = character.moves().grapple {
+            let point = character.anchor_point(&rope.anchor).unwrap_or(rope.point);
+            character.moves().grapple = Memory::Attached(Rope { point, ..rope });
+        }
+    }
+
     fn end(&self, character: &mut Character<'_, G>, reason: Reason) {
         // The hook stays where it is while a mode of higher priority has its turn.
         let taken_over =

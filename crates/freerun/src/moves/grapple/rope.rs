@@ -8,10 +8,12 @@ use super::{GrappleTuning, Rope, RopeKind};
 use crate::character::SAME_MOTION;
 use crate::math::scalar::{max, min};
 use crate::moves::substeps;
-use crate::{Button, Character, DVec3, Game, Reason, Response, Vec3, WalkPlan};
+use crate::{Button, Character, DVec3, Game, Reason, Response, Tuning, Vec3, WalkPlan};
 
 /// A rope within this of its length is taut.
 const TAUT: f32 = 1e-3;
+/// A character that is hauled over the ground lands only once its rope is this slack.
+const SKIDDING_SLACK: f32 = 0.05;
 /// How fast a rigid rope that an obstacle has held back takes up the difference.
 const RECOVERY_SPEED: f32 = 4.0;
 /// A rigid rope that is held back this far lets go.
@@ -65,11 +67,12 @@ pub(super) fn swing<G: Game>(
                 reeled,
             );
             character.set_velocity(end.velocity + carried);
-            // Hauled along uneven ground, it would land and be dragged off again every few ticks.
-            let is_hauled = character.held(Button::Reel) && rope.length > grapple.min_length
-                || carried.length() > SAME_MOTION;
-            let (distance, below) = (end.offset.length(), -end.offset.dot(character.up()));
-            let skids = is_hauled && distance >= rope.length - TAUT && below > 0.0;
+            // Hauled along the ground or over an edge, it would land and be dragged off again every few ticks.
+            let is_taut = end.offset.length() >= rope.length - SKIDDING_SLACK;
+            let skids = is_taut
+                && end.offset.dot(character.up()) < 0.0
+                && is_hauled(character, rope, carried, end.offset.distance(offset))
+                || character.has_just_left_ground();
             let response = if skids { Response::Climbing } else { Response::Glancing };
             character.travel(end.offset - offset + towed, response);
         }
@@ -81,6 +84,23 @@ pub(super) fn swing<G: Game>(
         RopeKind::Spring => {
             grapple.break_stretch.is_some_and(|limit| stretch > limit).then_some("broke")
         }
+    }
+}
+
+/// Whether the reel is working, or the anchor moves otherwise than the ground within `drop` of the feet.
+fn is_hauled<G: Game>(
+    character: &mut Character<'_, G>,
+    rope: &Rope,
+    anchor_velocity: Vec3,
+    drop: f32,
+) -> bool {
+    let Tuning { body, grapple, .. } = character.tuning();
+    character.held(Button::Reel) && rope.length > grapple.min_length || {
+        let floor = character.floor_at(Vec3::ZERO, -(drop + SKIDDING_SLACK), body.radius);
+        let beneath = floor.map_or(Vec3::ZERO, |floor| {
+            character.velocity_of(floor.id.body) + floor.surface.conveyor
+        });
+        anchor_velocity.distance(beneath) > SAME_MOTION
     }
 }
 
@@ -119,7 +139,7 @@ fn walk_within<G: Game>(
         reach += max(velocity.dot(offset.normalize_or_zero()) - resisted, 0.0) * dt;
     }
     let (below, distance) = (-offset.dot(up), offset.length());
-    if distance > reach + TAUT && below > LIFTING * distance {
+    if distance > reach + TAUT && below > LIFTING * distance && has_headroom(character) {
         return false;
     }
     let wanted = character.level(offset) + *displacement;
@@ -136,6 +156,11 @@ fn walk_within<G: Game>(
     }
     character.follow_walk(&plan);
     true
+}
+
+fn has_headroom<G: Game>(character: &mut Character<'_, G>) -> bool {
+    let lifted = character.up() * SKIDDING_SLACK;
+    character.is_clear(lifted, lifted, character.state().height())
 }
 
 /// Swings freely through the tick, while the rope shortens by `reeled`.

@@ -25,13 +25,17 @@ impl<G: Game> Character<'_, G> {
         if !self.is_grounded() {
             return Some("airborne");
         }
-        if self.force() != Vec3::ZERO
-            && (self.force() + self.state().gravity()).dot(self.up()) > 0.0
-        {
+        if self.is_lifted() {
             self.launch(self.velocity());
             return Some("lifted");
         }
         self.try_jump().then_some("jump")
+    }
+
+    /// Whether the forces on it outweigh gravity.
+    #[inline]
+    pub(crate) fn is_lifted(&self) -> bool {
+        self.force() != Vec3::ZERO && (self.force() + self.state().gravity()).dot(self.up()) > 0.0
     }
 
     /// The upright speed that the sprint button asks for.

@@ -104,14 +104,15 @@ impl<G: Game> Move<G> for Wingsuit {
 
     #[inline]
     fn should_start(&self, character: &mut Character<'_, G>) -> Option<Reason> {
-        match character.tuning().wingsuit.deploy {
+        let reason = match character.tuning().wingsuit.deploy {
             _ if character.is_grounded() => None,
             Deploy::Button => character.held(Button::Glide).then_some("held"),
             Deploy::Auto => {
                 let rising = character.velocity().dot(character.up()) > RISING;
                 (!rising && character.rise_to_come() < 0.01).then_some("not_rising")
             }
-        }
+        };
+        reason.filter(|_| !is_backing_off_an_edge(character))
     }
 
     fn start(&self, character: &mut Character<'_, G>) {
@@ -204,6 +205,13 @@ impl<G: Game> Move<G> for Wingsuit {
     fn show(&self, state: &State<G>, appearance: &mut Appearance<G>) {
         appearance.bank = state.moves.wingsuit.bank;
     }
+}
+
+/// The suit would fly such a character straight back onto the edge, to back off it again.
+fn is_backing_off_an_edge<G: Game>(character: &mut Character<'_, G>) -> bool {
+    let (body, forward) = (&character.tuning().body, character.forward());
+    let (ahead, highest) = (forward * (2.0 * body.radius), body.radius + body.step_height);
+    character.velocity().dot(forward) < 0.0 && character.floor_at(ahead, -1e-3, highest).is_some()
 }
 
 /// The curves model's velocity without its gust.
