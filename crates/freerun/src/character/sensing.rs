@@ -118,8 +118,7 @@ impl<G: Game> Character<'_, G> {
     ///
     /// The contact's gap is how far that capsule must drop to stand there, and is negative for a rise.
     pub fn floor_at(&mut self, offset: Vec3, low: f32, high: f32) -> Option<Contact> {
-        let footing = self.solver().footing(offset, Band::new(bounded(low), bounded(high)));
-        let rest = footing.perch.filter(|perch| self.is_walkable(perch.normal)).or(footing.floor)?;
+        let rest = self.solver().foothold(offset, Band::new(bounded(low), bounded(high)))?;
         Some(self.space.contact(&rest, -rest.amount, self.state.velocity))
     }
 

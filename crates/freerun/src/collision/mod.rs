@@ -260,6 +260,12 @@ impl Solver<'_, '_> {
         self.space.footing(self.feet() + offset, self.body.up, self.dimensions, band)
     }
 
+    /// The highest place to stand within a band of heights, for feet at an offset.
+    #[inline]
+    pub fn foothold(&mut self, offset: Vec3, band: Band) -> Option<Touch> {
+        self.space.foothold(self.feet() + offset, self.body.up, self.dimensions, band)
+    }
+
     #[inline]
     fn shift(&mut self, offset: Vec3) {
         self.body.position = self.body.position.offset(offset).canonical();

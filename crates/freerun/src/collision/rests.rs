@@ -113,6 +113,22 @@ impl Space<'_> {
         Footing { floor: floor.copied(), perch: perch.copied() }
     }
 
+    /// The highest rest that can be stood on. A ridge or the top of a sheet can, though it has no walkable face.
+    pub fn foothold(
+        &mut self,
+        feet: Vec3,
+        up: Vec3,
+        dimensions: &Dimensions,
+        band: Band,
+    ) -> Option<Touch> {
+        let Footing { floor, perch } = self.footing(feet, up, dimensions, band);
+        if perch.is_none() {
+            return floor;
+        }
+        let rests = self.cache.rests.iter();
+        highest(rests.filter(|rest| rest.normal.dot(up) >= dimensions.min_floor_up)).copied()
+    }
+
     /// Finds the rests on faces, and leaves as suspects the primitives that may be rested on at an edge.
     #[inline(always)]
     fn rest_on_faces(&mut self, feet: Vec3, up: Vec3, dimensions: &Dimensions, band: &Band) {

@@ -4,7 +4,6 @@
 //! step if, a little further on and within the step height, there is a top with room to stand.
 
 use super::planes::{self, Obstacle, Plane};
-use super::rests::Footing;
 use super::{Band, Response, SLOP, Solver, Touch};
 use crate::Vec3;
 use crate::math::scalar::{max, min};
@@ -157,10 +156,7 @@ impl Solver<'_, '_> {
     fn is_top(&mut self, at: Vec3, threshold: Plane, band: Band) -> bool {
         let (up, mut spot) = (self.body.up, threshold.nearest_to(at));
         for _ in 0..2 {
-            let Footing { floor, perch } = self.footing(spot, band);
-            let Some(top) = perch.filter(|perch| self.is_walkable(perch.normal)).or(floor) else {
-                return false;
-            };
+            let Some(top) = self.foothold(spot, band) else { return false };
             let Some(wall) = self.deepest(spot + up * top.amount, -SLOP) else {
                 return true;
             };

@@ -388,9 +388,6 @@ impl Solver<'_, '_> {
             return true;
         }
         let ahead = at + velocity.normalize_or_zero() * self.dimensions.radius;
-        let Footing { floor, perch } = self.footing(ahead, band);
-        perch.or(floor).is_some_and(|bump| {
-            self.is_walkable(bump.normal) && bump.amount > edge.amount - 2.0 * SUPPORT_GAP
-        })
+        self.foothold(ahead, band).is_some_and(|bump| bump.amount > edge.amount - 2.0 * SUPPORT_GAP)
     }
 }

@@ -125,15 +125,9 @@ impl Solver<'_, '_> {
 
     /// Stands on a floor that is at most `reach` below the feet, if there is one.
     pub fn find_ground(&mut self, reach: f32, velocity: Vec3) {
-        let footing = self.footing(Vec3::ZERO, Band::new(-reach, self.dimensions.radius));
-        let up = self.body.up;
-        // A ridge or the top of a sheet has no walkable face, but can be stood on all the same.
-        let Some(rest) =
-            footing.perch.filter(|perch| self.is_walkable(perch.normal)).or(footing.floor)
-        else {
-            return;
-        };
-        let drop = up * rest.amount;
+        let band = Band::new(-reach, self.dimensions.radius);
+        let Some(rest) = self.foothold(Vec3::ZERO, band) else { return };
+        let drop = self.body.up * rest.amount;
         if rest.amount.abs() <= SLOP
             || rest.amount.abs() <= reach && self.fits(drop, self.body.height)
         {
