@@ -1,9 +1,11 @@
-//! Files as the first release wrote them, which every later one must open with the same meaning.
+//! Files as each release wrote or read them, which every later one must open with the same meaning.
 //!
 //! Add to `tests/samples`; never change what is there.
 
-use freerun::tuning::Value;
-use freerun::{Effect, Tuning};
+use std::collections::BTreeMap;
+
+use freerun::tuning::{AirModel, Value};
+use freerun::{Effect, Name, Tuning};
 use freerun_files::{Ending, Level, LevelOptions, Playback, Replay, Scenario, TuningFile, UpAxis};
 
 use crate::own_game::Jetpack;
@@ -12,7 +14,12 @@ use crate::scenario::states;
 pub const TUNING: &str = include_str!("../samples/tuning-1.toml");
 pub const SCENARIO: &str = include_str!("../samples/scenario-1.toml");
 const REPLAY: &[u8] = include_bytes!("../samples/replay-1.replay");
-const PRESETS: &str = include_str!("../samples/presets-1.toml");
+const PRESETS: [&str; 2] =
+    [include_str!("../samples/presets-1.toml"), include_str!("../samples/presets-2.toml")];
+
+fn sample(name: &str) -> String {
+    format!("{}/tests/samples/{name}", env!("CARGO_MANIFEST_DIR"))
+}
 
 #[test]
 fn a_tuning_file_of_version_1() {
@@ -23,6 +30,24 @@ fn a_tuning_file_of_version_1() {
     assert_eq!((tuning.jump.curve.value(0.4), tuning.fall.ledge.value(1.5)), (1.5, 30.0));
     assert_eq!((tuning.grapple.release_angle, tuning.grapple.break_stretch), (None, Some(3.0)));
     assert_eq!((tuning.game.thrust, tuning.mantle.enabled), (25.0, false));
+}
+
+#[test]
+fn tuning_files_with_the_later_moves_profiles_and_clips() {
+    let load = |name| TuningFile::<Jetpack>::load(sample(name)).unwrap().into_tuning();
+    let parent = load("tuning-2.toml");
+    assert_eq!((parent.air.model, parent.air.strafe_cap), (AirModel::Quake, 1.0));
+    assert_eq!((parent.wall_run.max_climb, parent.wall_run.max_braking), (Some(3.0), None));
+    assert_eq!((parent.ladder.speed, parent.swim.drag, parent.rail.jump_up), (2.0, 5.0, 8.0));
+    let heavy = parent.profile("heavy").unwrap();
+    assert_eq!((heavy.walk.speed, heavy.body.radius, heavy.game.thrust), (4.0, 0.5, 10.0));
+    assert_eq!(parent.clips[&Name::new("dodge")].duration(), 0.5);
+
+    let child = load("tuning-2-child.toml");
+    let heavy = child.profile("heavy").unwrap();
+    assert_eq!((heavy.walk.speed, heavy.body.radius), (parent.walk.speed, 0.5));
+    assert!(child.profiles.keys().eq([&Name::new("heavy")]));
+    assert!(child.clips.keys().eq([&Name::new("roll")]));
 }
 
 #[test]
@@ -81,10 +106,33 @@ fn a_replay_of_version_2() {
     assert_eq!([30, 31, 61].map(height), [Some(1.0), Some(2.0), None]);
 }
 
+/// It was made by `freerun sim scenario-3.toml --record replay-3.replay`.
+#[test]
+fn a_replay_with_every_later_move_and_volume() {
+    let made_from: Scenario = Scenario::load(sample("scenario-3.toml")).unwrap();
+    let replay: Replay = Replay::load(sample("replay-3.replay")).unwrap();
+    assert_eq!((replay.ticks(), replay.ending()), (960, Ending::Complete));
+    assert_eq!(replay.rules().tuning(), made_from.rules(0).tuning());
+    assert_eq!(replay.level_hash(), made_from.stage().load().unwrap().hash());
+    let exported = replay.scenario(0).unwrap();
+    assert!((0..960).all(|step| exported.effects(step) == made_from.effects(step)));
+
+    let mut world = replay.load_level().unwrap().into_world();
+    let (mut playback, mut modes) = (Playback::from_poses(&replay), Vec::new());
+    while playback.step_in(&mut world) {
+        modes.push(playback.frame(0).unwrap().appearance.mode);
+    }
+    // Each is in the second for which the scenario put the character at its station.
+    let stations = ["vault", "ladder", "ledge", "wall_climb", "swim", "zipline", "rail", "grapple"];
+    for (second, mode) in modes.chunks(60).zip(stations) {
+        assert!(second.contains(&mode.into()), "{mode}");
+    }
+}
+
 /// A file of the folder that release 0.1.0 wrote or read. Each `sim-NAME.replay` is of `NAME.toml`,
 /// and each `serve-NAME.replay` has three bots who push each other, and a change of tuning.
 fn released(name: &str) -> String {
-    format!("{}/tests/samples/0.1.0/{name}", env!("CARGO_MANIFEST_DIR"))
+    sample(&format!("0.1.0/{name}"))
 }
 
 /// Replays, best laps and servers know a level by its hash.
@@ -95,6 +143,9 @@ fn levels_keep_their_hashes() {
         (Level::COURSE.into(), metres, 0x5aa4_5996_cb37_afa2),
         (released("yard.obj"), metres.with_scale(0.01).with_up(UpAxis::Z), 0x18a2_b5b1_0464_bce6),
         (released("hall.gltf"), metres, 0x7ae2_fe88_6d54_33c1),
+        (Level::HARBOUR.into(), metres, 0x5a70_14fe_0ad8_c642),
+        (sample("level-1.map"), metres, 0xbabd_5247_251f_92af),
+        (sample("level-2.gltf"), metres, 0x5baf_74fa_a3f4_a8bd),
     ] {
         assert_eq!(Level::load(&path, &options).unwrap().hash(), hash, "{path}");
     }
@@ -153,15 +204,17 @@ fn a_replay_of_version_1_tells_a_changed_byte_from_a_cut() {
 /// A file stores only what differs from its preset, so a preset's values are part of the format.
 #[test]
 fn every_preset_keeps_its_values() {
-    let pinned: toml::Table = PRESETS.parse().unwrap();
+    let mut pinned = BTreeMap::<String, toml::Table>::new();
+    for (name, keys) in PRESETS.iter().flat_map(|text| text.parse::<toml::Table>().unwrap()) {
+        pinned.entry(name).or_default().extend(keys.as_table().unwrap().clone());
+    }
     let load = |text: String| {
         TuningFile::<()>::from_bytes("presets-1.toml", text.as_bytes()).unwrap().into_tuning()
     };
-    assert_eq!(pinned.len(), 6 + 3, "the first release's presets and jump styles");
+    assert_eq!(pinned.len(), 9 + 3, "presets and jump styles");
     for name in pinned.keys() {
-        let keys = |name: &str| pinned[name].as_table().unwrap().clone();
-        let mut all = keys("default");
-        all.extend(keys(name));
+        let mut all = pinned["default"].clone();
+        all.extend(pinned[name].clone());
         let expected = load(all.iter().map(|(key, value)| format!("{key} = {value}\n")).collect());
         let actual = load(format!("preset = '{name}'"));
         for key in Tuning::<()>::default().keys() {

@@ -1,4 +1,4 @@
-//! What the first release stored and hashed. The samples and the hashes were made by that release.
+//! What each release stored and hashed. The samples and the hashes were made by that release.
 
 use crate::golden;
 use crate::rig::*;
@@ -27,6 +27,20 @@ fn states_saved_with_postcard_open_whole_alone_or_inside_a_larger_save() {
     let (saved, rest): (Vec<State>, String) = postcard::from_bytes(SAVE).unwrap();
     assert_eq!((saved, rest.as_str()), (states(), "the rest of the save"));
     assert_eq!(State::from_bytes(FIRST).unwrap(), states()[0]);
+}
+
+/// Between them, these have the memory of the later moves and features.
+#[test]
+fn states_with_later_entries_open_whole() {
+    let lines = include_str!("../samples/states-2.jsonl").lines();
+    let saved = include_bytes!("../samples/states-2.postcard");
+    let states: Vec<State> = postcard::from_bytes(saved).unwrap();
+    assert_eq!(postcard::to_stdvec(&states).unwrap(), saved);
+    assert_eq!(states.len(), lines.clone().count());
+    for (state, line) in states.iter().zip(lines) {
+        assert_eq!(serde_json::from_str::<State>(line).unwrap(), *state);
+        assert_eq!(serde_json::to_string(state).unwrap(), line);
+    }
 }
 
 #[test]
