@@ -19,6 +19,8 @@ const HOVER_TIME: f32 = 1.0;
 const HOVER_HEIGHT: f32 = 0.05;
 /// After this many seconds in one place, a character has to show that it can leave.
 pub const LINGER_TIME: f32 = 2.0;
+/// A walker must be this much faster than a belt, in metres per second, to get away against it.
+const LEAST_GAIN: f32 = 0.5;
 /// How far a tick may move a character by speed that it gains and loses again, in metres.
 const SLIP: f32 = 0.2;
 /// How many times as fast as a platform moves it may push a character along a slope.
@@ -301,11 +303,9 @@ impl<'a> Judge<'a> {
 
     fn check_freedom(&mut self) -> Verdict {
         let stays = self.linger.0.distance(self.state.position()) < escape::DISTANCE.into();
-        // A wind may pin a flyer in a corner.
-        let is_flying = ["air", "wingsuit"].iter().any(|mode| self.state.mode() == *mode);
-        let may_be_blown = is_flying && self.in_volume_at == self.state.tick();
         let lingered;
-        (self.linger, lingered) = self.prolong(self.linger, stays && !may_be_blown, LINGER_TIME);
+        (self.linger, lingered) =
+            self.prolong(self.linger, stays && !self.may_be_pinned(), LINGER_TIME);
         if lingered {
             self.linger = Stay(self.state.position(), self.state.tick());
             if let Some(way) = escape::denied(self.terms, &self.state) {
@@ -316,6 +316,14 @@ impl<'a> Judge<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Whether a wind, or a belt that runs as fast as it walks, may be holding it in a corner.
+    fn may_be_pinned(&self) -> bool {
+        let is_flying = ["air", "wingsuit"].iter().any(|mode| self.state.mode() == *mode);
+        let belt = self.state.ground().map_or(0.0, |ground| ground.surface.conveyor.length());
+        let gain = self.terms.rules.tuning().walk.speed - belt;
+        is_flying && self.in_volume_at == self.state.tick() || belt > 0.0 && gain < LEAST_GAIN
     }
 
     fn check_replay(&mut self, input: &Input, effects: &[Effect]) -> Verdict {

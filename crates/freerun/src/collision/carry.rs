@@ -317,9 +317,12 @@ impl Solver<'_, '_> {
         self.body.fit = if crush.is_some() { Fit::Crushed } else { Fit::Free };
         // A push may have taken it off its ground, or onto other ground. The sides of a wedge may have parted.
         if crush.is_none() && self.body.ground.is_some_and(|ground| pushed || ground.wedged) {
-            self.stride(Vec3::ZERO, &mut Vec3::default(), Vec3::ZERO);
+            // Whatever pushed it may be in the way of stepping down, and then it must fall.
+            if self.stride(Vec3::ZERO, &mut Vec3::default(), Vec3::ZERO).wall.is_some() {
+                self.body.ground = None;
+            }
             if self.body.ground.is_none() {
-                self.find_ground(longest, Vec3::ZERO);
+                self.stand_after_fall(longest);
                 self.find_wedge_beneath();
             }
         }

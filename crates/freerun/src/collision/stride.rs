@@ -117,9 +117,22 @@ impl Solver<'_, '_> {
     #[cold]
     fn stay_standing(&mut self, velocity: Vec3, gravity: Vec3) {
         if velocity.length_squared() <= gravity.length() * self.dimensions.radius {
-            self.find_ground(SUPPORT_GAP, Vec3::ZERO);
+            self.stand_after_fall(SUPPORT_GAP);
         }
         self.find_wedge_beneath();
+    }
+
+    /// Stands where a fall of at most `depth` would end, if it would end at all.
+    pub(super) fn stand_after_fall(&mut self, depth: f32) {
+        self.find_ground(depth, Vec3::ZERO);
+        if self.body.ground.is_none() {
+            // Something beside the capsule may be in the way of going straight down.
+            let start = self.body.position;
+            self.travel(self.body.up * -depth, &mut Vec3::default(), Response::Upright);
+            if self.body.ground.is_none() {
+                self.body.position = start;
+            }
+        }
     }
 
     /// A walker that is stopped dead, and has got nowhere, still stands where it stood.

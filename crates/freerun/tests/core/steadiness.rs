@@ -180,3 +180,16 @@ fn an_updraught_keeps_a_diving_wingsuit_from_landing() {
         assert_eq!((run.now().mode.as_str(), landings(&run)), ("wingsuit", 0));
     }
 }
+
+#[test]
+fn a_low_piston_pushes_a_walker_with_no_step_height_down_a_slope_on_its_feet() {
+    for rate in RATES {
+        let slope = profile(&[[-9.0, 1.8], [9.0, -1.8]]);
+        let piston = block([-9.0, -9.0, -9.0], [-0.4, 0.3, 9.0]);
+        let scene = [slope, piston.with_motion(Motion::linear([1.0, -0.2, 0.0]))];
+        let stiff = platformer().tune(|tuning| tuning.body.step_height = 0.0).rate(rate);
+        let mut run = stiff.at([0.0, 0.01, 0.0]).among(scene);
+        let airborne = run.wait(2.0).since(0.2).iter().find(|frame| !frame.grounded);
+        assert!(airborne.is_none(), "{rate} Hz: {airborne:?}");
+    }
+}
