@@ -259,11 +259,12 @@ impl Solver<'_, '_> {
     fn resolve_substep(&mut self, substep: Vec3, response: Option<Response>) -> Option<Advance> {
         let (offset, floored) = self.resolve(substep, response)?;
         let lifted = self.space.cache.obstacles.iter().any(|obstacle| obstacle.is_floor);
-        let measured =
-            |vector: Vec3| if lifted { vector.reject(self.body.up) } else { vector }.length();
-        // Staying put is always allowed, so an answer that is worse than that is a wrong one.
+        // Staying put is always allowed, so an answer that is worse than that is a wrong one. A floor's lift is free.
+        let is_no_worse = |error: Vec3, asked: Vec3| error.length() <= asked.length() + 5.0 * SLOP;
+        let (up, error) = (self.body.up, offset - substep);
         let sound = offset == substep
-            || measured(offset - substep) <= measured(substep) + 5.0 * SLOP
+            || (is_no_worse(error, substep)
+                || lifted && is_no_worse(error.reject(up), substep.reject(up)))
                 && offset.length() < REACH_SHARE * self.dimensions.radius;
         sound.then_some(Advance { offset, floored })
     }

@@ -193,3 +193,14 @@ fn a_low_piston_pushes_a_walker_with_no_step_height_down_a_slope_on_its_feet() {
         assert!(airborne.is_none(), "{rate} Hz: {airborne:?}");
     }
 }
+
+#[test]
+fn an_anchor_that_creeps_away_drags_a_character_without_landing_it_on_every_tick() {
+    for rate in RATES {
+        let crane =
+            profile(&[[-90.0, 9.0], [90.0, 9.0]]).with_motion(Motion::linear([0.09, 0.0, 0.0]));
+        let mut run = roped().rate(rate).among([floor(), crane]);
+        run.look(0.0, 50.0).hold(Button::Grapple).wait(3.0);
+        assert!(run.now().mode == "grapple" && landings(&run) <= 5, "{}", landings(&run));
+    }
+}

@@ -100,7 +100,8 @@ fn is_hauled<G: Game>(
         let beneath = floor.map_or(Vec3::ZERO, |floor| {
             character.velocity_of(floor.id.body) + floor.surface.conveyor
         });
-        anchor_velocity.distance(beneath) > SAME_MOTION
+        // Any tow that could lift a walker counts.
+        anchor_velocity.distance(beneath) * character.dt() > 0.5 * TAUT
     }
 }
 
