@@ -9,7 +9,7 @@
 //! plane, moves to the nearest point that all its planes allow (`planes`), and tries again. A
 //! position is accepted only once a query has found it free. In the air that is the whole method
 //! (`travel`). On the ground, height comes from the resting kernel and walls are solved in the
-//! horizontal plane (`stride`).
+//! horizontal plane (`stride`). Both end by finding what bears the character (`support`).
 
 mod block;
 mod carry;
@@ -24,6 +24,7 @@ mod set;
 mod space;
 mod stairs;
 mod stride;
+mod support;
 mod touches;
 mod travel;
 mod volumes;

@@ -6,18 +6,13 @@
 use super::planes::{self, MAX_OBSTACLES, Obstacle, Plane};
 use super::rests::Footing;
 use super::stairs::STAIR_ALLOWANCE;
-use super::travel::is_stalled;
+use super::support::{SUPPORT_GAP, Stance, is_stalled};
 use super::{Band, Ground, MAX_STRETCH, Response, SLOP, Solver, Touch, Travelled, touches};
+use crate::Vec3;
 use crate::math::scalar::{clamp, max, min};
-use crate::{DVec3, Vec3};
 
 /// Into how many parts a substep is cut where it may have passed over a stair.
 const FINE_PARTS: u32 = 4;
-
-/// How near the ground must be to bear a capsule that cannot move, in metres.
-const SUPPORT_GAP: f32 = 5e-3;
-/// A contact whose normal has less than this along up is with a wall, and bears nothing.
-const LEAST_SUPPORT: f32 = 0.015;
 
 /// Open ground that bends away by more than this in one substep, in metres, is looked for as a stair is.
 const GENTLE_DROP: f32 = 0.02;
@@ -113,46 +108,6 @@ impl Solver<'_, '_> {
         Travelled { moved: start.to(self.body.position), wall, downhill: None }
     }
 
-    /// Stands where a fall would end at once. In clutter, a walker that is held back can lose its ground for a moment.
-    #[cold]
-    fn stay_standing(&mut self, velocity: Vec3, gravity: Vec3) {
-        if velocity.length_squared() <= gravity.length() * self.dimensions.radius {
-            self.stand_after_fall(SUPPORT_GAP);
-        }
-        self.find_wedge_beneath();
-    }
-
-    /// Stands where a fall of at most `depth` would end, if it would end at all.
-    pub(super) fn stand_after_fall(&mut self, depth: f32) {
-        self.find_ground(depth, Vec3::ZERO);
-        if self.body.ground.is_none() {
-            // Something beside the capsule may be in the way of going straight down.
-            let start = self.body.position;
-            self.travel(self.body.up * -depth, &mut Vec3::default(), Response::Upright);
-            if self.body.ground.is_none() {
-                self.body.position = start;
-            }
-        }
-    }
-
-    /// A walker that is stopped dead, and has got nowhere, still stands where it stood.
-    #[cold]
-    fn stay_put(&mut self, start: DVec3, stood_on: Option<Ground>) {
-        if self.body.ground.is_none()
-            && start.to(self.body.position).length() < SUPPORT_GAP
-            && self.is_supported()
-        {
-            (self.body.position, self.body.ground) = (start, stood_on);
-        }
-    }
-
-    /// Stands between steep faces, if it has no ground and they bear it.
-    pub(super) fn find_wedge_beneath(&mut self) {
-        if self.body.ground.is_none() && self.is_supported() {
-            self.find_wedge(true);
-        }
-    }
-
     /// Stands on what blocked the latest substep, if that is walkable and only too steep to have been reached.
     fn stand_on_cliff(&mut self) -> bool {
         let [Obstacle { touch, .. }] = self.space.cache.obstacles[..] else { return false };
@@ -188,7 +143,7 @@ impl Solver<'_, '_> {
         *velocity = press(*velocity, 0.0);
         let mut travelled = self.travel(displacement, velocity, Response::Glancing);
         if self.body.ground.is_none() {
-            self.find_wedge(true);
+            self.find_wedge(Stance::Standing);
         }
         if self.body.ground.is_none() {
             (self.body.position, *velocity) = before;
@@ -213,20 +168,6 @@ impl Solver<'_, '_> {
             self.body.ground = None;
         }
         self.stay()
-    }
-
-    /// Whether anything is just beneath the capsule. A moving body may have pushed it off its ground.
-    pub(super) fn is_supported(&mut self) -> bool {
-        let (up, radius) = (self.body.up, self.dimensions.radius);
-        self.footing(Vec3::ZERO, Band::new(-SUPPORT_GAP, radius));
-        self.space.cache.rests.iter().any(|rest| {
-            let gap = if rest.on_face {
-                -rest.amount * rest.normal.dot(up)
-            } else {
-                (rest.normal * radius - up * rest.amount).length() - radius
-            };
-            rest.normal.dot(up) > LEAST_SUPPORT && gap < SUPPORT_GAP
-        })
     }
 
     /// Moves to the free place on the ground that is nearest to the horizontal offset `target`.

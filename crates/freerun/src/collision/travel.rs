@@ -1,18 +1,15 @@
 //! Movement through the air: sliding along what is hit, and landing.
 
 use super::planes::{self, MAX_OBSTACLES, Obstacle, Plane};
-use super::{Band, Contact, Dimensions, Ground, REACH_SHARE, SLOP, Solver, Touch};
+use super::support::{Stance, is_stalled};
+use super::{Contact, REACH_SHARE, SLOP, Solver, Touch};
 use crate::Vec3;
 use crate::math::scalar::max;
 
 /// A character moving out of the ground faster than this has not landed on it.
 const LEAVING_SPEED: f32 = 0.02;
-/// Slower than this, in m/s, a character that has hit something has been stopped by it.
-const STALLED_SPEED: f32 = 0.05;
 /// Slower than this, in m/s, a surfer in a crease stands up.
 const SURFING_SPEED: f32 = 2.0;
-/// How far a capsule is pressed down to find what bears it, as a share of the radius.
-const WEDGE_PRESS: f32 = 0.03;
 
 /// How a character that is off the ground answers what it hits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,11 +44,6 @@ struct Advance {
     offset: Vec3,
     /// Whether it met ground on the way.
     floored: bool,
-}
-
-#[inline]
-pub(super) fn is_stalled(velocity: Vec3) -> bool {
-    velocity.length_squared() < STALLED_SPEED * STALLED_SPEED
 }
 
 impl Solver<'_, '_> {
@@ -104,14 +96,15 @@ impl Solver<'_, '_> {
                     self.find_ground(self.dimensions.longest_substep, incoming);
                     // A leaning wall may hold it just off the floor, and then the two bear it together.
                     if self.body.ground.is_none() {
-                        self.find_wedge(false);
+                        self.find_wedge(Stance::Falling);
                     }
                 }
                 None if response == Response::Surfing && velocity.length() > SURFING_SPEED => {}
                 None if self.may_be_wedged(*velocity) => {
                     // Whatever has stopped it dead must hold it, even if pressing down finds otherwise.
-                    let stopped = is_stalled(*velocity).then(|| self.wedge(false)).flatten();
-                    self.find_wedge(false);
+                    let stopped =
+                        is_stalled(*velocity).then(|| self.wedge(Stance::Falling)).flatten();
+                    self.find_wedge(Stance::Falling);
                     if self.body.ground.is_none() {
                         self.body.ground = stopped.filter(|_| self.is_supported());
                     }
@@ -121,64 +114,6 @@ impl Solver<'_, '_> {
         }
         self.body.ground.take_if(|ground| velocity.dot(ground.normal) > LEAVING_SPEED);
         Travelled { moved: start.to(self.body.position), wall, downhill }
-    }
-
-    /// Stands on a floor that is at most `reach` below the feet, if there is one.
-    pub fn find_ground(&mut self, reach: f32, velocity: Vec3) {
-        let band = Band::new(-reach, self.dimensions.radius);
-        let Some(rest) = self.foothold(Vec3::ZERO, band) else { return };
-        let drop = self.body.up * rest.amount;
-        if rest.amount.abs() <= SLOP
-            || rest.amount.abs() <= reach && self.fits(drop, self.body.height)
-        {
-            self.shift(drop);
-            self.stand_on(&rest, velocity);
-        }
-    }
-
-    /// How a unit of weight would move along the latest obstacles, if any of them bears it.
-    fn slip(&self) -> Option<Vec3> {
-        let (up, walls) = (self.body.up, &self.space.cache.obstacles);
-        let slip = planes::nearest(-up, walls.iter().map(|wall| wall.plane.through_zero()))?;
-        (slip.distance(-up) > 0.01).then_some(slip)
-    }
-
-    /// Whether the latest substep ended on a slope, with a second wall or with no speed left.
-    #[inline]
-    fn may_be_wedged(&self, velocity: Vec3) -> bool {
-        let walls = &self.space.cache.obstacles;
-        (walls.len() >= 2 || is_stalled(velocity))
-            && walls.iter().any(|wall| wall.plane.normal.dot(self.body.up) > 1e-3)
-    }
-
-    /// Stands between steep faces, if together they hold the character up as a gentle slope would.
-    pub(super) fn find_wedge(&mut self, was_standing: bool) {
-        // What stops the character may not be what bears its weight, so it is pressed down to see.
-        self.resolve(self.body.up * (-WEDGE_PRESS * self.dimensions.radius), None);
-        self.body.ground = self.wedge(was_standing);
-    }
-
-    /// The ground that the latest obstacles make together.
-    ///
-    /// A fall ends only in a gentle gully, but a walker may go on along a steeper one. With one limit
-    /// for both, a gully at that limit would drop it and catch it in turn.
-    fn wedge(&self, was_standing: bool) -> Option<Ground> {
-        let walls @ [first, _, ..] = &self.space.cache.obstacles[..] else { return None };
-        let reaction = self.slip()? + self.body.up;
-        let has_floor = walls
-            .iter()
-            .any(|wall| self.is_walkable(wall.touch.normal) || self.is_walkable(wall.touch.face));
-        let Dimensions { min_floor_up, min_crease_up, .. } = *self.dimensions;
-        let least = if has_floor || was_standing { min_floor_up } else { min_crease_up };
-        let (Touch { id, surface, .. }, normal) =
-            (first.touch, reaction.normalize_or_zero().canonical());
-        (reaction.length() >= least).then_some(Ground {
-            id,
-            normal,
-            surface,
-            footing: 0.0,
-            wedged: true,
-        })
     }
 
     /// Drops all obstacles but the walls that bear on `offset`, and reports those. Returns whether there are any.
