@@ -30,10 +30,10 @@ pub fn denied(terms: Terms, state: &State) -> Option<String> {
             let input = heading(yaw).with_move(0.0, 1.0).with_button(Button::Crouch, crouch);
             for moved in attempt(terms, state.clone(), input, jump, &mut scratch) {
                 let (rise, level) = (moved.dot(state.up()), moved.reject(state.up()).length());
-                if level.max(-rise) >= DISTANCE {
+                // Climbing is a way to leave. Jumping on the spot is not, but may be all that a pit allows.
+                if level.max(if jump { -rise } else { rise.abs() }) >= DISTANCE {
                     return None;
                 }
-                // Jumping on the spot is no way to leave, but may be all that a pit allows.
                 can_rise |= rise >= HOP;
             }
         }

@@ -120,6 +120,24 @@ fn being_held_in_the_open_is_found_and_being_shut_in_is_not() {
 }
 
 #[test]
+fn a_character_whose_every_step_climbs_a_ladder_is_not_stuck() {
+    let stage = "duration = 1\n[[box]]\nposition = [0, -0.5, 0]\nsize = [90, 1, 90]\n\
+                 [[volume]]\nposition = [0, 4, 0]\nsize = [9, 9, 9]\nladder = true";
+    let shaft =
+        <Scenario>::from_bytes("shaft.toml", stage.as_bytes()).unwrap().stage().load().unwrap();
+    let (soak, no_props) =
+        (Soak::new(&shaft, &[], PLAIN).unwrap(), Props::around(DVec3::ZERO, 0.0).load());
+    let no_props = Oracle::of_props(&no_props);
+    let mut tuning: Tuning = Preset::Parkour.tuning();
+    // Or it would leave by jumping off.
+    tuning.ladder.jump_out = 0.0;
+    tuning.air.acceleration = 0.0;
+    let rules = Rules::new(tuning, 60).unwrap();
+    let terms = soak.terms(&rules, shaft.world(), &no_props);
+    assert_eq!(escape::denied(terms, &State::new([0.0; 3], &rules)), None);
+}
+
+#[test]
 fn a_platform_may_crush_but_not_pass_through() {
     let stage = "duration = 1\n[[box]]\nposition = [0, -0.5, 0]\nsize = [90, 1, 90]\n\
                  [[platform]]\nposition = [0, 3, 0]\nsize = [90, 2, 90]\namplitude = [0, 1.5, 0]\nperiod = 2";

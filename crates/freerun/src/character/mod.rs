@@ -61,6 +61,8 @@ struct Tick {
     interruption: Option<Reason>,
     /// The velocity with which it reached the ground.
     landing: Option<Vec3>,
+    /// Whether a moving body has put ground under its feet.
+    scooped: bool,
     /// Whether a mode is holding on to the base.
     riding: bool,
     /// Whether an effect is setting the velocity outright.
@@ -127,6 +129,7 @@ impl<'a, G: Game> Character<'a, G> {
             force: Vec3::ZERO,
             interruption: None,
             landing: None,
+            scooped: false,
             riding: false,
             dictated: false,
             carried: Vec3::ZERO,
@@ -154,6 +157,9 @@ impl<'a, G: Game> Character<'a, G> {
     #[inline]
     pub(crate) fn finish(&mut self) {
         self.obey_surface();
+        if self.tick.scooped {
+            self.review_landing();
+        }
         self.ease_eyes();
         self.cross_volumes();
         self.turn_body();

@@ -16,10 +16,6 @@ impl<G: Game> Character<'_, G> {
             return Travelled::default();
         }
         let was_grounded = self.is_grounded();
-        if response == Response::Climbing {
-            // A lift that has just risen against a swimmer or a climber has not been landed on.
-            self.events.pop_if(|latest| matches!(latest, Event::Landed { .. }));
-        }
         let displacement = self.adjusted(displacement);
         let (incoming, with_belt) = (self.state.velocity, self.state.velocity + self.tick.belt);
         let mut velocity = with_belt;

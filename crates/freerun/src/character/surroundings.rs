@@ -131,6 +131,7 @@ impl<G: Game> Character<'_, G> {
             let (incoming, reach) = (self.state.velocity, self.dimensions.longest_substep);
             self.solver().find_ground(reach, incoming);
             self.touch_down(incoming, false);
+            self.tick.scooped = self.is_grounded();
         }
         // Pushed or freed onto other ground, it goes with that, even if it is frozen.
         if let Some(body) = self.state.ground().map(|ground| ground.id.body)
@@ -142,6 +143,15 @@ impl<G: Game> Character<'_, G> {
             self.tick.head_start += self.level(kept) * self.dt();
         }
         self.review_drift();
+    }
+
+    /// Ground that has risen against a character who swims, climbs or swings on has not been landed on.
+    #[cold]
+    pub(super) fn review_landing(&mut self) {
+        let has_jumped = self.events.iter().any(|event| matches!(event, Event::TakeOff { .. }));
+        if !self.is_grounded() && !has_jumped {
+            self.events.retain(|event| !matches!(event, Event::Landed { .. }));
+        }
     }
 
     fn meet_others(&mut self) {

@@ -5,7 +5,7 @@
 
 use super::extent::Extent;
 use super::set::Set;
-use super::{Cache, Crush, Fit, REACH_SHARE, Response, SLOP, Solver, Space};
+use super::{Cache, Crush, Fit, Ground, REACH_SHARE, Response, SLOP, Solver, Space};
 use crate::geometry::{PlacedVolume, Primitive, Receiver, Source};
 use crate::math::scalar::{max, min, parts};
 use crate::{BodyKey, Capsule, DVec3, Moment, Pose, Quat, RayHit, Sink, Vec3};
@@ -16,6 +16,8 @@ const MAX_SUBSTEPS: u32 = 256;
 const SURROUNDINGS: f32 = 1.0;
 /// A body that is this deep in the capsule before it has moved was put there.
 const APPEARED: f32 = 0.01;
+/// A body that tilts by fewer radians than this in a tick only turns about up, but for rounding.
+const LEAST_TILT: f32 = 1e-5;
 
 /// The moving things near the character in this tick, as they were reported.
 #[derive(Debug)]
@@ -282,7 +284,9 @@ impl Solver<'_, '_> {
         let reach = |source: &Source| {
             source.displacement_at(feet).length() + source.turn().chord() * (height + SURROUNDINGS)
         };
-        let farthest = self.space.cache.movers.sources.iter().map(reach).fold(0.0, max);
+        // A body that is held by the hands may be too far off to be among the movers.
+        let movers = self.space.cache.movers.sources.iter().chain(&base);
+        let farthest = movers.map(reach).fold(0.0, max);
         let count = parts(farthest, longest).min(MAX_SUBSTEPS).max(parts(drift.length(), longest));
         let seat = base.map(|base| (base, base.start.to_local(feet)));
         let (mut seat_was, was_crushed) = (feet, crush.is_some());
@@ -315,8 +319,11 @@ impl Solver<'_, '_> {
         crush.take_if(|crush| was_crushed && self.come_free(*crush));
         self.space.leave_out(None);
         self.body.fit = if crush.is_some() { Fit::Crushed } else { Fit::Free };
-        // A push may have taken it off its ground, or onto other ground. The sides of a wedge may have parted.
-        if crush.is_none() && self.body.ground.is_some_and(|ground| pushed || ground.wedged) {
+        // A push or a tilt may have taken it off its ground, or onto other ground. The sides of a wedge may have parted.
+        let up = self.body.up;
+        let tilted = base.is_some_and(|base| (base.turn() * up).distance(up) > LEAST_TILT);
+        let is_unsettled = |ground: Ground| pushed || tilted || ground.wedged;
+        if crush.is_none() && self.body.ground.is_some_and(is_unsettled) {
             // Whatever pushed it may be in the way of stepping down, and then it must fall.
             if self.stride(Vec3::ZERO, &mut Vec3::default(), Vec3::ZERO).wall.is_some() {
                 self.body.ground = None;

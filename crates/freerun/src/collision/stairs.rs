@@ -44,7 +44,10 @@ impl Solver<'_, '_> {
         // Met from above, an edge looks steeper the further a substep has overshot it.
         let overshoot =
             max(-substep.dot(up), 0.0) + horizontal.length() * self.dimensions.max_grade + SLOP;
-        if self.is_walkable(ledge.normal) && ledge.amount <= overshoot && !skimming {
+        // A seam in a flat wall can be rested on too, by a capsule that overlaps that wall within the slop.
+        let upward = ledge.normal.dot(up);
+        let juts_out = 0.5 * upward * upward * self.dimensions.radius > 1.5 * SLOP;
+        if self.is_walkable(ledge.normal) && juts_out && ledge.amount <= overshoot && !skimming {
             return self.fits(substep + up * ledge.amount, self.body.height).then_some(ledge);
         }
         // Otherwise, only what could have been walked up: a jump must not gain a step at its top.

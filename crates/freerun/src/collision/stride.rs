@@ -283,8 +283,20 @@ impl Solver<'_, '_> {
             self.space.touches(&self.capsule(at + up * on_floor, self.body.height), -SLOP),
         ) {
             Some(wall) => self.block(at, &wall, underfoot),
-            None => self.try_any_ground(at, band, walker, false),
+            None => match floor.is_none().then(|| self.ridge_at(at, band, walker)).flatten() {
+                Some(ridge) => self.arrive(at + up * ridge.amount, Some(&ridge)),
+                None => self.try_any_ground(at, band, walker, false),
+            },
         }
+    }
+
+    /// A ridge to stand on, which a steeper edge that is as high may have hidden.
+    #[cold]
+    fn ridge_at(&mut self, at: Vec3, band: Band, walker: &Walker) -> Option<Touch> {
+        self.foothold(at, band).filter(|ridge| {
+            !self.is_brink(at, ridge, band, walker)
+                && self.fits(at + self.body.up * ridge.amount, self.body.height)
+        })
     }
 
     #[inline(always)]

@@ -1,6 +1,6 @@
 //! What bears a character: a floor, a ridge, or steep faces that hold it between them.
 
-use super::{Band, Dimensions, Ground, Response, SLOP, Solver, Touch, planes};
+use super::{Band, Dimensions, Ground, Response, SLOP, Solver, Touch};
 use crate::{DVec3, Vec3};
 
 /// How near the ground must be to bear a capsule that cannot move, in metres.
@@ -24,6 +24,10 @@ pub(super) fn is_stalled(velocity: Vec3) -> bool {
     velocity.length_squared() < STALLED_SPEED * STALLED_SPEED
 }
 
+fn wedged_by(Touch { id, surface, .. }: Touch, normal: Vec3) -> Ground {
+    Ground { id, normal: normal.canonical(), surface, footing: 0.0, wedged: true }
+}
+
 impl Solver<'_, '_> {
     /// Stands on a floor that is at most `reach` below the feet, if there is one.
     pub fn find_ground(&mut self, reach: f32, velocity: Vec3) {
@@ -40,9 +44,9 @@ impl Solver<'_, '_> {
 
     /// How a unit of weight would move along the latest obstacles, if any of them bears it.
     pub(super) fn slip(&self) -> Option<Vec3> {
-        let (up, walls) = (self.body.up, &self.space.cache.obstacles);
-        let slip = planes::nearest(-up, walls.iter().map(|wall| wall.plane.through_zero()))?;
-        (slip.distance(-up) > 0.01).then_some(slip)
+        let down = -self.body.up;
+        let slip = self.clip(down, Response::Glancing);
+        (slip.distance(down) > 0.01).then_some(slip)
     }
 
     /// Whether the latest substep ended on a slope, with a second wall or with no speed left.
@@ -73,15 +77,16 @@ impl Solver<'_, '_> {
         let Dimensions { min_floor_up, min_crease_up, .. } = *self.dimensions;
         let least =
             if has_floor || stance == Stance::Standing { min_floor_up } else { min_crease_up };
-        let (Touch { id, surface, .. }, normal) =
-            (first.touch, reaction.normalize_or_zero().canonical());
-        (reaction.length() >= least).then_some(Ground {
-            id,
-            normal,
-            surface,
-            footing: 0.0,
-            wedged: true,
-        })
+        (reaction.length() >= least).then(|| wedged_by(first.touch, reaction.normalize_or_zero()))
+    }
+
+    /// Ends a fall in a shaft that has become too narrow. Its sides are too steep to say so themselves.
+    #[cold]
+    pub(super) fn stand_jammed(&mut self, velocity: &mut Vec3) {
+        *velocity = Vec3::ZERO;
+        let side = self.space.cache.obstacles.first().map(|side| side.touch);
+        self.body.ground =
+            side.filter(|_| self.is_supported()).map(|side| wedged_by(side, self.body.up));
     }
 
     /// Stands where a fall would end at once. In clutter, a walker that is held back can lose its ground for a moment.

@@ -44,6 +44,8 @@ struct Advance {
     offset: Vec3,
     /// Whether it met ground on the way.
     floored: bool,
+    /// Whether no free place was found, however short the substep.
+    jammed: bool,
 }
 
 impl Solver<'_, '_> {
@@ -57,7 +59,7 @@ impl Solver<'_, '_> {
         let (start, incoming) = (self.body.position, *velocity);
         let (count, mut substep) = self.dimensions.substeps(displacement);
         let mut wall = None;
-        let (mut floored, mut stair) = (false, None);
+        let (mut floored, mut jammed, mut stair) = (false, false, None);
         let mut left = count;
         while left > 0 {
             let advance = self.advance(substep, response);
@@ -73,7 +75,7 @@ impl Solver<'_, '_> {
                 continue;
             }
             self.shift(advance.offset);
-            floored = advance.floored;
+            (floored, jammed) = (advance.floored, advance.jammed);
             if self.keep_walls_at(advance.offset, *velocity, &mut wall) {
                 *velocity = self.clip(*velocity, response);
                 // Between steep faces, the rest of the step keeps pressing, so that support is still seen.
@@ -99,6 +101,7 @@ impl Solver<'_, '_> {
                         self.find_wedge(Stance::Falling);
                     }
                 }
+                None if jammed && velocity.dot(self.body.up) < 0.0 => self.stand_jammed(velocity),
                 None if response == Response::Surfing && velocity.length() > SURFING_SPEED => {}
                 None if self.may_be_wedged(*velocity) => {
                     // Whatever has stopped it dead must hold it, even if pressing down finds otherwise.
@@ -181,7 +184,7 @@ impl Solver<'_, '_> {
                 return advance;
             }
         }
-        Advance { offset: self.stay(), floored: false }
+        Advance { offset: self.stay(), floored: false, jammed: true }
     }
 
     /// Gives up on a substep. Whatever stopped it counts as touched, so that it neither gathers speed nor hangs unsupported.
@@ -201,7 +204,7 @@ impl Solver<'_, '_> {
             || (is_no_worse(error, substep)
                 || lifted && is_no_worse(error.reject(up), substep.reject(up)))
                 && offset.length() < REACH_SHARE * self.dimensions.radius;
-        sound.then_some(Advance { offset, floored })
+        sound.then_some(Advance { offset, floored, jammed: false })
     }
 
     /// How far the capsule must rise to clear a floor. Round an edge, that is less than a plane would ask.

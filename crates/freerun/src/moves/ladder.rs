@@ -27,7 +27,7 @@ const LEAVING: f32 = 1.0;
 /// How fast it closes the gap to the rungs, and its sideways speed as a share of its climbing speed.
 const HUG_SPEED: f32 = 3.0;
 const SIDESTEP: f32 = 0.5;
-/// How long after walking off an edge a ladder below is still taken, and after leaving one none is.
+/// How long after walking off an edge a ladder below is still taken, and after leaving one a push takes none.
 const EDGE_TIME: f32 = 0.15;
 const REGRAB_DELAY: f32 = 0.3;
 /// The thinnest ladder volume that is sure to be found, in metres.
@@ -54,7 +54,7 @@ pub(crate) struct Memory {
     /// The horizontal direction out of the ladder.
     out: Vec3,
     top: Option<Climb>,
-    /// Ticks until one may be taken again.
+    /// Ticks until a push may take one again.
     delay: u32,
     /// Ticks for which it counts as having just walked off an edge.
     edge: u32,
@@ -87,10 +87,8 @@ impl<G: Game> Move<G> for Ladder {
 
     #[inline]
     fn should_start(&self, character: &mut Character<'_, G>) -> Option<Reason> {
-        if character.later().ladder.delay > 0 {
-            return None;
-        }
-        let (out, reason) = pushed_at(character)
+        let pushed = if character.later().ladder.delay == 0 { pushed_at(character) } else { None };
+        let (out, reason) = pushed
             .map(|out| (out, "pushed"))
             .or_else(|| Some((just_below(character)?, "from_above")))?;
         character.later().ladder.out = out.canonical();
@@ -121,8 +119,8 @@ impl<G: Game> Move<G> for Ladder {
         (progress != ClimbProgress::Climbing).then(|| progress.reason())
     }
 
-    fn end(&self, character: &mut Character<'_, G>, reason: Reason) {
-        let delay = if reason == "finished" { 0 } else { character.rules().ticks(REGRAB_DELAY) };
+    fn end(&self, character: &mut Character<'_, G>, _reason: Reason) {
+        let delay = character.rules().ticks(REGRAB_DELAY);
         character.later().ladder = Memory { delay, ..Memory::default() };
     }
 

@@ -36,11 +36,15 @@ impl<G: Game> Move<G> for Rail {
     }
 
     #[inline]
+    fn prepare(&self, character: &mut Character<'_, G>) {
+        if character.is_grounded() && character.wants_jump() {
+            character.later().rail = LineGrip::default();
+        }
+    }
+
+    #[inline]
     fn should_start(&self, character: &mut Character<'_, G>) -> Option<Reason> {
         let mut grip = std::mem::take(&mut character.later().rail);
-        if character.is_grounded() {
-            return None;
-        }
         let (feet, reach) = (character.state().position(), character.tuning().rail.reach);
         let along = character.catch_line(&mut grip, Line::Rail, feet, reach);
         if along

@@ -1,11 +1,14 @@
 //! Sliding: a block on a slope, which can be steered.
 
-use super::substeps;
+use super::{count_down, substeps};
 use crate::math::scalar::{clamp, max};
 use crate::tuning::table;
 use crate::{Button, Character, Game, Move, Quat, Reason, Tuning, Vec3};
 
 pub(crate) const NAME: &str = "slide";
+/// The seconds after a slide that was too slow in which only a landing starts another. Astride the
+/// edge of a fast belt, a character is fast and slow in turn.
+const RESTART_DELAY: f32 = 0.4;
 
 table! {
     /// The `slide` table. Speeds are along the floor.
@@ -47,11 +50,23 @@ impl<G: Game> Move<G> for Slide {
     }
 
     #[inline]
+    fn prepare(&self, character: &mut Character<'_, G>) {
+        count_down(&mut character.later().slide_delay);
+    }
+
+    fn prepare_withheld(&self, character: &mut Character<'_, G>) {
+        self.prepare(character);
+    }
+
+    #[inline]
     fn should_start(&self, character: &mut Character<'_, G>) -> Option<Reason> {
         let slide = &character.tuning().slide;
         let least = max(slide.min_speed - 1e-3, slide.exit_speed);
         let starts = character.held(Button::Crouch) && along_floor(character)?.length() >= least;
-        starts.then(|| if character.landing_velocity().is_some() { "landed" } else { "crouched" })
+        if starts && character.landing_velocity().is_some() {
+            return Some("landed");
+        }
+        (starts && character.later().slide_delay == 0).then_some("crouched")
     }
 
     fn start(&self, character: &mut Character<'_, G>) {
@@ -76,6 +91,12 @@ impl<G: Game> Move<G> for Slide {
         }
         (character.velocity().length() < max(character.tuning().slide.exit_speed, 1e-3))
             .then_some("too_slow")
+    }
+
+    fn end(&self, character: &mut Character<'_, G>, reason: Reason) {
+        if reason == "too_slow" {
+            character.later().slide_delay = character.rules().ticks(RESTART_DELAY);
+        }
     }
 }
 

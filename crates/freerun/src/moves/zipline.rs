@@ -48,17 +48,16 @@ impl<G: Game> Move<G> for Zipline {
 
     #[inline]
     fn should_start(&self, character: &mut Character<'_, G>) -> Option<Reason> {
-        let mut grip = std::mem::take(&mut character.later().zipline);
-        // A line that was let go of stays so through a landing within its reach, until a jump.
-        if character.is_grounded() && grip == LineGrip::default() {
+        // A crouch takes the hands out of reach, but that must not count as having left the line behind.
+        let is_low = character.state().height() < character.tuning().body.height;
+        if is_low || character.held(Button::Crouch) {
             return None;
         }
+        let mut grip = std::mem::take(&mut character.later().zipline);
         let reach = character.tuning().zipline.reach;
         let caught = character.catch_line(&mut grip, Line::Zipline, hands(character), reach);
-        let is_grounded = character.is_grounded();
-        character.later().zipline =
-            if is_grounded && caught.is_some() { LineGrip::default() } else { grip };
-        caught.filter(|_| !is_grounded && !character.held(Button::Crouch)).map(|_| "caught")
+        character.later().zipline = grip;
+        caught.map(|_| "caught")
     }
 
     fn start(&self, character: &mut Character<'_, G>) {

@@ -32,6 +32,8 @@ macro_rules! entries {
             crush: Option<Crush>,
             /// The velocity that a hook in flight has from the deck that it was fired on.
             hook_drift: Vec3,
+            /// Ticks until a slide may start again, after one that was too slow.
+            slide_delay: u32,
             lowest_run: Option<LowestRun>,
             wrapping: crate::moves::grapple::Wrapping,
             /// How far the eyes are below where they would be at once, from stairs and from crouching.

@@ -95,7 +95,12 @@ fn a_lift_that_rises_under_a_diver_is_not_landed_on() {
         let lift = floor().with_motion(Motion::linear([0.0, 1.0, 0.0]));
         let mut run =
             with_preset(Preset::Parkour).rate(rate).at([0.0, 1.0, 0.0]).among([sea, lift]);
-        assert!(run.hold(Button::Crouch).wait(3.0).now().position.y >= 3.0 - 1e-3);
+        run.hold(Button::Crouch).wait(2.0);
+        // Other events of the same tick must make no difference.
+        while run.now().time < 3.0 {
+            run.tap(Button::Stim).ticks(1);
+        }
+        assert!(run.now().position.y >= 3.0 - 1e-3);
         assert_eq!(landings(&run), 0);
     }
 }
@@ -202,5 +207,68 @@ fn an_anchor_that_creeps_away_drags_a_character_without_landing_it_on_every_tick
         let mut run = roped().rate(rate).among([floor(), crane]);
         run.look(0.0, 50.0).hold(Button::Grapple).wait(3.0);
         assert!(run.now().mode == "grapple" && landings(&run) <= 5, "{}", landings(&run));
+    }
+}
+
+#[test]
+fn a_ridge_bears_a_character_that_also_touches_a_bend_in_a_wall() {
+    let centre = f64::sqrt(RADIUS * RADIUS - 0.15 * 0.15);
+    let [x, y] = [f64::sqrt(RADIUS * RADIUS - 0.02 * 0.02), centre - 0.02];
+    let scene =
+        [profile(&[[-0.15, -9.0], [-0.15, 0.0]]), profile(&[[x, -9.0], [x, y], [x + 0.3, 9.0]])];
+    let mut run = platformer().at([0.0, centre - RADIUS, 0.0]).among(scene);
+    run.wait(1.0).assert_always_grounded();
+}
+
+#[test]
+fn a_seam_in_a_wall_is_not_landed_on_however_steep_a_slope_may_be() {
+    let sheer = platformer().tune(|tuning| tuning.body.max_slope = 89.0).rate(240);
+    for push in (1..=20).map(|step| 0.05 * f64::from(step)) {
+        for seam in (1..=20).map(|step| RADIUS - 0.001 * f64::from(step)) {
+            let seamed = profile(&[[RADIUS, -90.0], [RADIUS, seam], [RADIUS, 9.0]]);
+            let mut run = sheer.clone().among([seamed]);
+            assert_eq!(landings(run.stick(0.0, push).wait(0.1)), 0, "{push}, {seam}");
+        }
+    }
+}
+
+#[test]
+fn a_frozen_rider_stays_on_a_deck_that_tilts() {
+    for rate in RATES {
+        let plank = profile(&[[-9.0, 9.0 * tan(30.0)], [9.0, -9.0 * tan(30.0)]]);
+        let seesaw = plank.with_motion(Motion::spin(Vec3::Z, 20.0));
+        let on_the_slope = RADIUS / 30_f64.to_radians().cos() - RADIUS;
+        let mut run = platformer().rate(rate).at([0.0, on_the_slope, 0.0]).among([seesaw]);
+        run.apply(Effect::freeze(9.0)).wait(1.5).assert_always_grounded();
+        assert_near(run.now().position.y, 0.0, 1e-3);
+    }
+}
+
+#[test]
+fn a_slide_that_was_too_slow_does_not_start_again_at_once() {
+    for (rate, (pause, mode)) in RATES.into_iter().zip([(0.1, "walk"), (0.5, "slide")].repeat(2)) {
+        let mut run = every_move().rate(rate).moving([8.0, 0.0, 0.0]).among([floor()]);
+        run.hold(Button::Crouch).until(|now| now.mode == "slide").until(|now| now.mode == "walk");
+        run.wait(pause).apply(Effect::impulse([12.0, 0.0, 0.0])).ticks(1);
+        assert_eq!(run.now().mode, mode);
+    }
+}
+
+#[test]
+fn a_fall_down_a_leaning_shaft_that_narrows_ends_standing() {
+    let (down, across) = (DVec3::new(0.0, -0.96, 0.28), DVec3::new(0.0, 0.28, 0.96));
+    for rate in RATES {
+        let sides = [0.0, 120.0, 240.0].map(|degrees: f64| {
+            let (sin, cos) = libm::sincos(degrees.to_radians());
+            let (inward, along) = (across * cos + DVec3::X * sin, DVec3::X * cos - across * sin);
+            let sphere = DVec3::Y * if inward.y > 0.0 { RADIUS } else { 1.8 - RADIUS };
+            sheet([-2.0, 9.0].map(|depth| {
+                let middle = sphere - inward * (RADIUS - 1e-4 * depth) + down * depth;
+                [middle - along, middle + along].map(DVec3::to_array)
+            }))
+        });
+        let mut run = platformer().rate(rate).among(sides);
+        assert!(run.wait(2.0).now().grounded, "{rate} Hz: {:?}", run.now());
+        assert_eq!(landings(run.wait(1.0)), 1);
     }
 }

@@ -46,6 +46,7 @@ impl<G: Game> Character<'_, G> {
     /// Takes hold of the nearest line that a point of the character comes within `reach` of in this tick.
     ///
     /// Returns the line's direction there, if there is one. The speed along it is kept.
+    /// On the ground it catches none, but call it there too, so that it sees a line that was let go of pass out of reach.
     #[inline]
     pub fn catch_line(
         &mut self,
@@ -54,6 +55,10 @@ impl<G: Game> Character<'_, G> {
         point: DVec3,
         reach: f32,
     ) -> Option<Vec3> {
+        if self.is_grounded() && grip.left.is_none() {
+            grip.bead = None;
+            return None;
+        }
         let ahead = point.offset(self.velocity() * self.dt());
         self.cover_volumes(point, ahead, reach);
         if self.placed_volumes().next().is_none() {
@@ -82,6 +87,7 @@ impl<G: Game> Character<'_, G> {
                 nearest = Some((distance, bead, direction));
             }
         }
+        nearest.take_if(|_| self.is_grounded());
         *grip =
             LineGrip { bead: nearest.map(|found| found.1), left: grip.left.filter(|_| still_near) };
         nearest.map(|found| found.2)

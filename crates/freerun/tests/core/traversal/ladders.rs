@@ -91,3 +91,29 @@ fn a_swimmer_who_lifts_off_the_top_of_a_sunken_ladder_does_not_take_it() {
         assert_eq!(modes(&run), ["swim"]);
     }
 }
+
+#[test]
+fn a_climber_who_comes_down_inside_a_wide_volume_can_walk_out_of_it() {
+    for setup in everywhere() {
+        let net = volume("net", [-0.2, 0.0, -3.0], [3.0, 8.0, 3.0], |it| it.ladder = true);
+        let mut run = setup.among([floor(), net]);
+        run.forward().wait(0.5).stick(0.0, -1.0).wait(2.0);
+        assert_eq!(run.now().mode, "walk");
+        assert!(run.now().position.x < -3.0, "{:?}", modes(&run));
+    }
+}
+
+#[test]
+fn from_the_top_a_push_takes_no_ladder_at_once_but_a_step_back_does() {
+    for setup in everywhere() {
+        let topped = || {
+            let next = as_ladder(block([1.75, 2.0, -3.0], [9.0, 9.0, 3.0]));
+            let mut run = setup.clone().among([floor(), as_ladder(tower(2.0)), next]);
+            run.forward().until(|now| now.grounded && now.position.y > 1.9);
+            run
+        };
+        assert_eq!(topped().wait(0.2).now().mode, "walk");
+        assert_eq!(topped().wait(0.4).now().mode, "ladder");
+        assert_eq!(topped().stick(0.0, -1.0).wait(0.5).now().mode, "ladder");
+    }
+}

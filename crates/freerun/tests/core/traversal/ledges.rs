@@ -108,3 +108,21 @@ fn shimmying_onto_a_stair_gives_no_speed() {
         assert!(run.now().grounded);
     }
 }
+
+#[test]
+fn a_moving_ledge_does_not_take_a_small_character_through_a_wall_far_beneath_it() {
+    for rate in RATES {
+        for z in [5.0, 5.1, 5.2] {
+            let small = with_preset(Preset::Parkour).tune(|it| {
+                (it.body.radius, it.body.height, it.body.crouch_height) = (0.06, 0.4, 0.2);
+                it.body.step_height = 0.05;
+            });
+            let beam = block([0.1, 3.3, -90.0], [9.0, 3.5, 90.0]);
+            let fence = sheet([[[-9.0, 0.0, z], [9.0, 0.0, z]], [[-9.0, 2.2, z], [9.0, 2.2, z]]]);
+            let scene = [beam.with_motion(Motion::linear([0.0, 0.0, 6.0])), fence];
+            let mut run = small.rate(rate).at([0.0, 1.45, 0.0]).among(scene);
+            run.forward().until(|now| now.mode == "ledge").stick(0.0, 0.0).wait(1.5);
+            assert_near(run.now().position.z, z - 0.06, 1e-3);
+        }
+    }
+}

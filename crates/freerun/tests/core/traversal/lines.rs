@@ -79,3 +79,40 @@ fn an_obstacle_knocks_it_off_for_good() {
         run.assert_saw(Event::ended(mode, "blocked"));
     }
 }
+
+#[test]
+fn a_low_zipline_that_was_dropped_from_is_caught_again_by_a_jump_and_not_by_a_step_down() {
+    for setup in everywhere() {
+        let dropped = || {
+            let low = line(Line::Zipline, &[[-1.0, 2.1, 0.0], [90.0, 2.1, 0.0]]);
+            let ledge = block([-9.0, -9.0, -9.0], [3.0, 0.0, 9.0]);
+            let mut run = setup.clone().at([0.0, 0.3, 0.0]).among([low, ledge]);
+            run.wait(0.5).tap(Button::Crouch).wait(1.0);
+            run
+        };
+        assert_eq!(modes(dropped().forward().wait(1.5)), ["zipline", "air", "walk", "air"]);
+        assert_eq!(dropped().tap(Button::Jump).wait(0.5).now().mode, "zipline");
+    }
+}
+
+#[test]
+fn a_rail_that_was_left_is_not_landed_on_again_by_a_step_down_within_its_reach() {
+    for setup in everywhere() {
+        let rail = line(Line::Rail, &[[-9.0, 0.2, 0.0], [9.0, 0.2, 0.0]]);
+        let ledge = block([2.0, -9.0, -9.0], [9.0, 0.0, 9.0]);
+        let scene = [rail, ledge, wall(&[[3.3, -9.0], [3.3, 9.0]])];
+        let mut run = setup.at([2.5, 0.2, 0.0]).moving([1.5, 0.0, 0.0]).among(scene);
+        run.wait(1.0).stick(0.0, -1.0).wait(1.0);
+        assert_eq!(modes(&run), ["rail", "air", "walk", "air"]);
+    }
+}
+
+#[test]
+fn a_tap_of_crouch_drops_from_a_zipline_for_good() {
+    for setup in everywhere() {
+        let high = line(Line::Zipline, &[[-1.0, 1.8, 0.0], [90.0, 1.8, 0.0]]);
+        let mut run = setup.among([high]);
+        run.wait(0.5).hold(Button::Crouch).wait(0.1).release(Button::Crouch).wait(1.0);
+        assert_eq!(modes(&run), ["zipline", "air"]);
+    }
+}
