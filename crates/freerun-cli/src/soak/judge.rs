@@ -138,8 +138,6 @@ impl<'a> Judge<'a> {
     }
 
     fn note_effects(&mut self, effects: &[Effect]) {
-        // A freeze also stops the timers of the others.
-        self.held_until += u64::from(self.state.is_frozen());
         for effect in effects {
             let seconds = match *effect {
                 Effect::Force { duration, .. }
@@ -152,6 +150,9 @@ impl<'a> Judge<'a> {
             let until = self.state.tick() + u64::from(self.terms.rules.ticks(seconds));
             self.held_until = self.held_until.max(until);
         }
+        // A freeze also stops the timers of the others. Its last tick leaves the state thawed, so is counted first.
+        let freezes = effects.iter().any(|effect| matches!(effect, Effect::Freeze { .. }));
+        self.held_until += u64::from(freezes) + u64::from(self.state.is_frozen());
     }
 
     fn check_numbers(&self) -> Verdict {

@@ -99,6 +99,25 @@ fn hanging_in_the_air_is_found_unless_an_effect_does_it() {
 }
 
 #[test]
+fn root_motion_that_freezes_have_put_off_is_no_jolt() {
+    let floor = level(&[]);
+    let (soak, no_props) =
+        (Soak::new(&floor, &[], PLAIN).unwrap(), Props::around(DVec3::ZERO, 0.0).load());
+    let (no_props, rules) =
+        (Oracle::of_props(&no_props), Rules::new(Tuning::default(), 20).unwrap());
+    let terms = soak.terms(&rules, floor.world(), &no_props);
+    let mut judge = Judge::new(terms, &State::new([0.0; 3], &rules), false);
+    for tick in 0..60 {
+        let effect = match tick {
+            1 | 14 => Some(Effect::freeze(0.5)),
+            3 => Some(Effect::added_motion("shove", [8.0, 0.0, 0.0], 0.5)),
+            _ => None,
+        };
+        assert!(judge.step(&Input::default(), effect.as_slice()).is_ok(), "tick {tick}");
+    }
+}
+
+#[test]
 fn wild_numbers_are_found() {
     let (floor, kick) = (level(&[]), Effect::impulse([0.0, 400.0, 0.0]));
     assert_eq!(walking(&floor, floor.world(), Some(kick)), Some(Kind::TooFast));

@@ -10,6 +10,8 @@ use crate::math::scalar::max;
 const LEAVING_SPEED: f32 = 0.02;
 /// Slower than this, in m/s, a surfer in a crease stands up.
 const SURFING_SPEED: f32 = 2.0;
+/// The overlap at which a capsule that slides between tight sides is jammed. It still counts as fitting.
+const SQUEEZE: f32 = 1.5 * SLOP;
 
 /// How a character that is off the ground answers what it hits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -184,7 +186,11 @@ impl Solver<'_, '_> {
                 return advance;
             }
         }
-        Advance { offset: self.stay(), floored: false, jammed: true }
+        // Sides that only just let it in may not let it be pushed clear, but it can still slide along them.
+        let along = self.clip(substep, Response::Glancing);
+        let slides = along != Vec3::ZERO && self.deepest(along, -SQUEEZE).is_none();
+        self.stay();
+        Advance { offset: if slides { along } else { Vec3::ZERO }, floored: false, jammed: !slides }
     }
 
     /// Gives up on a substep. Whatever stopped it counts as touched, so that it neither gathers speed nor hangs unsupported.

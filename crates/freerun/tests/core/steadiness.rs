@@ -272,3 +272,19 @@ fn a_fall_down_a_leaning_shaft_that_narrows_ends_standing() {
         assert_eq!(landings(run.wait(1.0)), 1);
     }
 }
+
+#[test]
+fn a_character_slides_down_between_thin_edges_that_only_just_let_it_in() {
+    for (rate, overlap) in RATES.into_iter().zip([1.05e-4, 1.15e-4, 1.25e-4, 1.35e-4]) {
+        let edges = [0.0, 120.0, 240.0].map(|degrees: f64| {
+            let (sin, cos) = libm::sincos(degrees.to_radians());
+            let (out, along) = (DVec3::new(cos, 0.0, sin), DVec3::new(-sin, 0.0, cos));
+            sheet([RADIUS - overlap, 9.0].map(|distance| {
+                let middle = out * distance + DVec3::Y;
+                [middle - along, middle + along].map(DVec3::to_array)
+            }))
+        });
+        let mut run = platformer().rate(rate).among(edges);
+        assert!(run.wait(1.0).now().position.y < -5.0, "{rate} Hz: {:?}", run.now());
+    }
+}
