@@ -130,7 +130,6 @@ impl<G: Game> Character<'_, G> {
         if lifted && !self.is_grounded() && self.state.base.is_none() {
             let (incoming, reach) = (self.state.velocity, self.dimensions.longest_substep);
             self.solver().find_ground(reach, incoming);
-            self.touch_down(incoming, false);
             self.tick.scooped = self.is_grounded();
         }
         // Pushed or freed onto other ground, it goes with that, even if it is frozen.
@@ -138,9 +137,12 @@ impl<G: Game> Character<'_, G> {
             && crush.is_none()
             && stood_on != Some(body)
         {
-            // It keeps the speed of the old ground, which has already carried it for this tick.
+            // It keeps the speed that it had, and the new ground has not carried it in this tick.
             let kept = self.mount(body, self.belt_underfoot());
             self.tick.head_start += self.level(kept) * self.dt();
+        }
+        if self.tick.scooped {
+            self.touch_down(self.state.velocity, false);
         }
         self.review_drift();
     }

@@ -27,7 +27,7 @@ const LEAVING: f32 = 1.0;
 /// How fast it closes the gap to the rungs, and its sideways speed as a share of its climbing speed.
 const HUG_SPEED: f32 = 3.0;
 const SIDESTEP: f32 = 0.5;
-/// How long after walking off an edge a ladder below is still taken, and after leaving one a push takes none.
+/// How long after walking off an edge a ladder below is still taken, and after leaving one none is.
 const EDGE_TIME: f32 = 0.15;
 const REGRAB_DELAY: f32 = 0.3;
 /// The thinnest ladder volume that is sure to be found, in metres.
@@ -54,8 +54,9 @@ pub(crate) struct Memory {
     /// The horizontal direction out of the ladder.
     out: Vec3,
     top: Option<Climb>,
-    /// Ticks until a push may take one again.
+    /// Ticks until a push may take one again, and until a step over an edge may.
     delay: u32,
+    edge_delay: u32,
     /// Ticks for which it counts as having just walked off an edge.
     edge: u32,
 }
@@ -74,6 +75,7 @@ impl<G: Game> Move<G> for Ladder {
     #[inline]
     fn prepare(&self, character: &mut Character<'_, G>) {
         count_down(&mut character.later().ladder.delay);
+        count_down(&mut character.later().ladder.edge_delay);
         count_down(&mut character.later().ladder.edge);
         // A swimmer who lifts off the bottom has not walked over an edge.
         if character.is_grounded() && character.state().mode() != swim::NAME {
@@ -119,9 +121,11 @@ impl<G: Game> Move<G> for Ladder {
         (progress != ClimbProgress::Climbing).then(|| progress.reason())
     }
 
-    fn end(&self, character: &mut Character<'_, G>, _reason: Reason) {
+    fn end(&self, character: &mut Character<'_, G>, reason: Reason) {
         let delay = character.rules().ticks(REGRAB_DELAY);
-        character.later().ladder = Memory { delay, ..Memory::default() };
+        // One who has just climbed over the top may step back onto it.
+        let edge_delay = if reason == "finished" { 0 } else { delay };
+        character.later().ladder = Memory { delay, edge_delay, ..Memory::default() };
     }
 
     fn pushed(&self, _character: &mut Character<'_, G>, _impulse: Vec3) -> Option<Reason> {
@@ -163,7 +167,8 @@ fn pushed_at<G: Game>(character: &mut Character<'_, G>) -> Option<Vec3> {
 /// The direction out of a ladder whose top the character has just walked over.
 fn just_below<G: Game>(character: &mut Character<'_, G>) -> Option<Vec3> {
     let (up, velocity) = (character.up(), character.velocity());
-    if character.is_grounded() || character.later().ladder.edge == 0 || velocity.dot(up) > 0.0 {
+    let Memory { edge, edge_delay, .. } = character.later().ladder;
+    if character.is_grounded() || edge == 0 || edge_delay > 0 || velocity.dot(up) > 0.0 {
         return None;
     }
     let overshoot = character.level(velocity).length() * character.dt();

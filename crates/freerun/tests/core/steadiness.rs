@@ -116,6 +116,23 @@ fn a_wingsuit_does_not_fly_a_character_back_onto_the_edge_that_it_backs_off() {
         let mut run = gliding.rate(rate).among([sill]);
         run.stick(0.0, -0.4).wait(2.0);
         assert_eq!(landings(&run), 0, "{rate} Hz");
+
+        let mut belt = Surface::default();
+        belt.conveyor = Vec3::new(-3.8, 0.0, 0.0);
+        let deck = block([-1.0, -9.0, -9.0], [9.0, 0.0, 9.0]).with_surface(belt);
+        let mut run = with_preset(Preset::Glider).rate(rate).among([deck]);
+        assert_eq!(landings(run.wait(2.0)), 0, "on a belt at {rate} Hz");
+    }
+}
+
+#[test]
+fn a_deck_that_rises_under_a_character_does_not_cost_it_a_tick_of_travel() {
+    for rate in RATES {
+        let deck = floor().with_motion(Motion::linear([5.0, 9.0, 0.0]));
+        let mut run = platformer().rate(rate).at([0.0, 2.0, 0.0]).among([deck]);
+        run.apply(Effect::knockback([5.0, 0.0, 0.0], 1.0)).until(|now| now.grounded);
+        let [.., before, landed] = &run.frames[..] else { panic!("it fell for some ticks") };
+        assert_near((landed.position.x - before.position.x) / run.dt(), 5.0, 0.5);
     }
 }
 

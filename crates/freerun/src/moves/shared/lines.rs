@@ -119,10 +119,12 @@ impl<G: Game> Character<'_, G> {
         let speed = velocity.dot(direction) + 0.0;
         let at_end = share == f32::from(speed > 0.0) && speed != 0.0;
         let leaving = at_end && neighbour(path.points(), piece, speed > 0.0).is_none();
+        // Short of a piece that it is heading for, the bead starts beside it, and not ahead, or it would lurch.
+        let (on_piece, beside) = (share * from.distance(to), (start - from).dot(direction) + 0.0);
         let bead = Bead {
             line: line.source.key,
             piece,
-            along: share * from.distance(to),
+            along: if (on_piece - beside) * speed > 0.0 { beside } else { on_piece },
             speed,
             reach: start.distance(from.lerp(to, share)) + reach,
         };

@@ -117,3 +117,13 @@ fn from_the_top_a_push_takes_no_ladder_at_once_but_a_step_back_does() {
         assert_eq!(topped().stick(0.0, -1.0).wait(0.5).now().mode, "ladder");
     }
 }
+
+#[test]
+fn a_step_off_the_ledge_at_the_foot_of_a_ladder_does_not_take_it_again_at_once() {
+    for setup in everywhere() {
+        let ledge = block([0.6, -9.0, -9.0], [1.0, 0.0, 9.0]);
+        let mut run = setup.at([0.65, 0.0, 0.0]).among([ledge, as_ladder(tower(6.0))]);
+        run.forward().wait(0.3).stick(0.0, -1.0).wait(1.5);
+        assert_eq!(modes(&run).iter().filter(|mode| **mode == "ladder").count(), 1);
+    }
+}

@@ -116,3 +116,16 @@ fn a_tap_of_crouch_drops_from_a_zipline_for_good() {
         assert_eq!(modes(&run), ["zipline", "air"]);
     }
 }
+
+#[test]
+fn a_line_that_is_reached_at_its_end_is_taken_without_a_lurch() {
+    for (setup, kind, mode, below) in every_line() {
+        let ahead = line(kind, &[[1.1, 0.0, 0.0], [90.0, 0.0, 0.0]]);
+        let mut run = setup.at([0.0, 0.1 - below, 0.0]).moving([12.0, 0.0, 0.0]).among([ahead]);
+        assert_eq!(run.wait(0.4).now().mode, mode);
+        for pair in run.frames.windows(2) {
+            let speed = (pair[1].position.x - pair[0].position.x) / run.dt();
+            assert!(speed < 12.1, "{mode}: {speed} m/s");
+        }
+    }
+}
