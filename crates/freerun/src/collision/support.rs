@@ -80,7 +80,7 @@ impl Solver<'_, '_> {
         (reaction.length() >= least).then(|| wedged_by(first.touch, reaction.normalize_or_zero()))
     }
 
-    /// Ends a fall in a shaft that has become too narrow. Its sides are too steep to say so themselves.
+    /// Ends a fall that can go no further, though no floor or wedge is found, as in a shaft that narrows.
     #[cold]
     pub(super) fn stand_jammed(&mut self, velocity: &mut Vec3) {
         *velocity = Vec3::ZERO;

@@ -12,6 +12,8 @@ const LEAVING_SPEED: f32 = 0.02;
 const SURFING_SPEED: f32 = 2.0;
 /// The overlap at which a capsule that slides between tight sides is jammed. It still counts as fitting.
 const SQUEEZE: f32 = 1.5 * SLOP;
+/// A fall that gets less than this share of its way is being held up.
+const HELD_SHARE: f32 = 0.02;
 
 /// How a character that is off the ground answers what it hits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -101,6 +103,13 @@ impl Solver<'_, '_> {
                     // A leaning wall may hold it just off the floor, and then the two bear it together.
                     if self.body.ground.is_none() {
                         self.find_wedge(Stance::Falling);
+                    }
+                    // A floor takes nothing out of the velocity, which would grow while it hung there.
+                    let fallen = start.to(self.body.position).length();
+                    if self.body.ground.is_none()
+                        && fallen < -HELD_SHARE * displacement.dot(self.body.up)
+                    {
+                        self.stand_jammed(velocity);
                     }
                 }
                 None if jammed && velocity.dot(self.body.up) < 0.0 => self.stand_jammed(velocity),

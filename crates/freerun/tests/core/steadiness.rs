@@ -305,3 +305,17 @@ fn a_character_slides_down_between_thin_edges_that_only_just_let_it_in() {
         assert!(run.wait(1.0).now().position.y < -5.0, "{rate} Hz: {:?}", run.now());
     }
 }
+
+#[test]
+fn a_fall_down_a_leaning_crease_lands_on_the_slope_that_stops_it() {
+    let up = DVec3::new(-0.33, 0.85, -0.4).normalize_or_zero();
+    let (x, corner) = (RADIUS * (1.0 + up.x), up * (1.8 - RADIUS));
+    for rate in RATES {
+        let slope = profile(&[[x - 6.6, -7.8], [x, -0.3]]);
+        let edge = wall(&[RADIUS, 5.0].map(|out| [corner.x - 0.8 * out, corner.z - 0.6 * out]));
+        let scene = [slope, edge, wall(&[[x, -9.0], [x, 9.0]])];
+        let mut run = platformer().rate(rate).moving([0.0, -5.0, 0.0]).among(scene);
+        run.apply(Effect::gravity((up * -GRAVITY).as_vec3())).stick(-1.0, 0.0).wait(0.25);
+        assert!(run.now().grounded, "{rate} Hz");
+    }
+}

@@ -211,10 +211,12 @@ impl<G: Game> Move<G> for Wingsuit {
 fn is_backing_off_an_edge<G: Game>(character: &mut Character<'_, G>) -> bool {
     let (body, forward) = (&character.tuning().body, character.forward());
     let (ahead, highest) = (forward * (2.0 * body.radius), body.radius + body.step_height);
-    // A belt may have carried it off, with no step of its own.
-    character
-        .floor_at(ahead, -1e-3, highest)
-        .is_some_and(|edge| (character.velocity() + edge.surface.conveyor).dot(forward) < 0.0)
+    let Some(edge) = character.floor_at(ahead, -1e-3, highest) else { return false };
+    let speed = character.velocity().dot(forward);
+    // A belt may have carried it off its end, with no step of its own.
+    speed < 0.0
+        || speed + edge.surface.conveyor.dot(forward) < 0.0
+            && character.floor_at(-ahead, -1e-3, highest).is_none()
 }
 
 /// The curves model's velocity without its gust.
