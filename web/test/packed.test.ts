@@ -48,7 +48,7 @@ test("the packed package", async (t) => {
     const file = readFileSync(join(project, "node_modules/freerun/generated/freerun_bg.wasm"));
     const size = gzipSync(file, { level: 9 }).length;
     t.diagnostic(`${size} bytes`);
-    assert.ok(size <= 500_000);
+    assert.ok(size <= 500_000, `${size} bytes`);
   });
 
   await t.test("its types hold for the samples", () => {

@@ -57,8 +57,10 @@ struct Spot {
 }
 
 /// A search that is put off until its outcome is wanted.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(super) struct Search {
+    /// A pointer, so that a program that loads no files, such as the browser's main module, links none of it.
+    find: fn(&World, &[Part]) -> Option<Place>,
     /// The world and the number of parts that the file gave, once a scenario has added to them.
     own: Option<(World, usize)>,
     outcome: OnceLock<Outcome>,
@@ -72,6 +74,10 @@ pub(super) struct Outcome {
 }
 
 impl Search {
+    pub fn new() -> Self {
+        Self { find, own: None, outcome: OnceLock::new() }
+    }
+
     /// Limits the search to what the level holds now, so that a scenario's boxes do not move the spawn.
     pub fn confine(&mut self, world: &World, parts: usize) {
         self.own.get_or_insert_with(|| (world.clone(), parts));
@@ -88,7 +94,7 @@ impl Search {
                 None => (&level.world, &level.parts[..]),
             };
             let mut warnings = level.warnings.clone();
-            let place = find(world, parts).unwrap_or_else(|| {
+            let place = (self.find)(world, parts).unwrap_or_else(|| {
                 let warning = "it has no spawn point and no floor with room to stand, so \
                                characters start above it; check its scale and its up axis";
                 warnings.push(warning.into());

@@ -93,7 +93,7 @@ impl Level {
         }
         scene.settle();
         let spawn = scene.options().spawn();
-        let search = scene.spawns.is_empty().then(Search::default);
+        let search = scene.spawns.is_empty().then(Search::new);
         let level = Self::from_parts(scene.parts, scene.spawns);
         let level = level.map_err(|cause| Error::new(path, cause))?;
         Ok(Self { search, warnings: scene.warnings, entities: scene.entities, ..level }
